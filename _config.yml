@@ -55,6 +55,7 @@ sphinx:
     nb_render_markdown_format: myst
     html_static_path: [book/_static]
     html_css_files: [book.css]
+    html_js_files: [equations.js, figures.js]
     html_context:
       default_mode: auto
     html_theme_options:

@@ -4,7 +4,7 @@ parts:
   - caption: Try it first
     chapters:
       - file: book/explore
-  - caption: The theory
+  - caption: The paper's theory
     numbered: 1
     chapters:
       - file: notebooks/one_network
@@ -12,21 +12,24 @@ parts:
       - file: notebooks/iterated_learning
       - file: notebooks/proofs
       - file: notebooks/figure2
-  - caption: Sharpening it
+  - caption: How far it holds
     numbered: 1
     chapters:
       - file: notebooks/generations
       - file: notebooks/depth
       - file: notebooks/lifetimes
       - file: notebooks/single_run
-  - caption: Beyond the paper
-    numbered: 1
-    chapters:
       - file: notebooks/phases
       - file: notebooks/limits
+  - caption: Language evolution
+    numbered: 1
+    chapters:
       - file: notebooks/generalisation
       - file: notebooks/structure
       - file: notebooks/people
+  - caption: Machine learning
+    numbered: 1
+    chapters:
       - file: notebooks/collapse
       - file: notebooks/own_data
   - caption: Semantic development

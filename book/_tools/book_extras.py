@@ -1,4 +1,4 @@
-"""This book's own Sphinx extension: chapters, the build record, launch buttons and explorers."""
+"""This book's own Sphinx extension: chapters, the build record, launch buttons and scripts."""
 
 import datetime
 import os
@@ -15,7 +15,7 @@ PACKAGES = ("ilpaper", "numpy", "scipy", "jax", "sympy", "matplotlib", "pandas",
 EXPLORER_SCRIPTS = (
     "vendor/d3.min.js",
     "vendor/plot.umd.min.js",
-    *(f"explorers/{name}.js" for name in ("theory", "controls", "chain", "hierarchy")),
+    *(f"explorers/{name}.js" for name in ("theory", "parts", "address", "controls")),
 )
 
 
@@ -68,22 +68,35 @@ def link_repository(options: dict) -> str:
     )
 
 
-def add_explorers(app: Sphinx, page: str, *_: object) -> None:
-    if page == "book/explore":
+def add_explorers(app: Sphinx, page: str, template: str, context: dict, *_: object) -> None:
+    """Load explorers/NAME.js, and what it needs, where a page has <div id="NAME-explorer">."""
+    names = re.findall(r'<div id="(\w+)-explorer">', context.get("body", ""))
+    if names:
         app.add_css_file("explorers/explorers.css")
-        for script in EXPLORER_SCRIPTS:
+        for script in *EXPLORER_SCRIPTS, *(f"explorers/{name}.js" for name in names):
             app.add_js_file(script, loading_method="defer")
 
 
-def mend_roles(app: Sphinx, page: str, template: str, context: dict, *_: object) -> None:
-    """Docutils fills the bibliography's list with a role that screen readers have dropped."""
-    if "body" in context:
-        context["body"] = context["body"].replace('role="doc-biblioentry"', 'role="listitem"')
+def add_search(app: Sphinx, page: str, *_: object) -> None:
+    if page == "search":
+        for script in app.config.mathjax_path, "search.js":
+            app.add_js_file(script, loading_method="defer")
+
+
+def mend_body(app: Sphinx, page: str, template: str, context: dict, *_: object) -> None:
+    if "body" not in context:
+        return
+    # Docutils fills the bibliography's list with a role that screen readers have dropped.
+    body = context["body"].replace('role="doc-biblioentry"', 'role="listitem"')
+    # Outside the chapters a figure would be numbered "Fig. 2", and taken for the paper's.
+    context["body"] = re.sub(r'<span class="caption-number">Fig\. \d+ </span>', "", body)
 
 
 def setup(app: Sphinx) -> dict[str, bool]:
     app.connect("config-inited", configure, priority=100)
     app.connect("source-read", chapters.read)
+    app.connect("doctree-read", chapters.lift_answers)
     app.connect("html-page-context", add_explorers)
-    app.connect("html-page-context", mend_roles)
+    app.connect("html-page-context", add_search)
+    app.connect("html-page-context", mend_body)
     return {"parallel_read_safe": True}

@@ -14,7 +14,7 @@ from ilpaper.proofs import paper
 from ilpaper.simulation.chain import simulate
 from ilpaper.theory.learner import escaping_time, hitting_time
 
-WELCOME = Chapter("book/welcome", duration=10, generations=10, seed=1)
+WELCOME = Chapter("book/welcome", duration=10, generations=10, pi0=1e-6, seed=1)
 EXPLORE = Chapter("book/explore", duration=10, generations=10, pi0=1e-6)
 CLAIMS = Chapter("book/claims", duration=10, generations=10, pi0=1e-6, rho=0.005, seeds=20)
 CHAPTERS = (WELCOME, EXPLORE, CLAIMS)

@@ -1,7 +1,7 @@
 // Bring to life every player on the page that is not yet running.
 for (const player of document.querySelectorAll(".il-player:not([data-ready])")) {
   player.dataset.ready = "true";
-  const { times, points, cells, palette } = JSON.parse(player.dataset.frames);
+  const { times, points, names, cells, palette } = JSON.parse(player.dataset.frames);
   const button = player.querySelector("button");
   const slider = player.querySelector("input");
   const clock = player.querySelector("span");
@@ -15,8 +15,11 @@ for (const player of document.querySelectorAll(".il-player:not([data-ready])")) 
     player.querySelectorAll("polyline").forEach((trail, item) => {
       trail.setAttribute("points", points[item].slice(0, frame + 1).join(" "));
     });
-    player.querySelectorAll("circle").forEach((dot, item) => {
+    player.querySelectorAll("g").forEach((group, item) => {
+      const [tie, dot, name] = group.children;
+      tie.setAttribute("d", `M${points[item][frame]}L${names[frame][item]}`);
       dot.setAttribute("transform", `translate(${points[item][frame]})`);
+      name.setAttribute("transform", `translate(${names[frame][item]})`);
     });
     player.querySelectorAll("rect").forEach((cell, place) => {
       cell.setAttribute("fill", palette[cells[frame][place]]);

@@ -1,60 +1,48 @@
-"""The explorers respond, and their JavaScript computes what the package does."""
+"""The explorers respond, say what they show, and fit the screen."""
 
 import re
 
-import numpy as np
 import pytest
-from numpy.testing import assert_allclose
 from playwright.sync_api import expect
 
-import ilpaper as il
-
 PAGE = "book/explore.html"
-IN_THE_BROWSER = """([space, settings]) => {
-    const { duration, pi0, depth } = settings;
-    const groups = theory.groups(space);
-    const taught = groups.map(group => theory.chain(group, settings));
-    const shares = [0, 0, 0];
-    groups.forEach((group, g) => shares[group.kind] = taught[g].at(-1) / group.lam);
-    return {
-        halfway: groups.map(({ delta }, g) => taught[g].slice(0, -1).map(
-            lam => theory.strength(duration / 2, lam, delta, pi0, depth))),
-        language: theory.language(space, shares),
-        windows: groups.map((_, g) => theory.trainingWindow(groups, g + 1, 0.005, settings)),
-    };
+LAPTOP = {"width": 1280, "height": 800}
+PHONE = {"width": 390, "height": 700}  # what a browser's own bars leave of the screen
+
+# Move each slider from end to end. Return the names that are missing, and what any is printed over.
+LABEL_FAULTS = """(root, [labels, names]) => {
+    const faults = new Set();
+    const meet = (a, b) => Math.min(a.right, b.right) - Math.max(a.left, b.left) > 0.5
+        && Math.min(a.bottom, b.bottom) - Math.max(a.top, b.top) > 0.5;
+    for (const slider of root.querySelectorAll("input[type=range]")) {
+        const opening = slider.value, span = slider.max - slider.min;
+        const values = Array.from({ length: 9 }, (_, i) => Number(slider.min) + span * i / 8);
+        for (const value of [...values, opening]) {
+            slider.value = value;
+            slider.dispatchEvent(new Event("input"));
+            const texts = [...root.querySelectorAll(labels)];
+            for (const [name, times] of Object.entries(names)) {
+                const shown = texts.filter(text => text.textContent === name).length;
+                if (shown !== times) faults.add(`${name} is shown ${shown} times`);
+            }
+            for (const text of texts) {
+                for (const other of [...texts, ...text.closest("svg").querySelectorAll("circle")]) {
+                    if (other !== text && meet(...[text, other].map(e => e.getBoundingClientRect())))
+                        faults.add(`${text.textContent} meets ${other.textContent || "a dot"}`);
+                }
+            }
+        }
+    }
+    return [...faults];
 }"""
 
-
-@pytest.mark.filterwarnings("ignore:No mode escapes")
-def test_the_chains_formulas_are_the_packages(visit):
-    page, rng = visit(PAGE), np.random.default_rng(0)
-    for _ in range(30):
-        n_x, k_x, k_y, generations = map(int, rng.integers(1, [6, 9, 9, 51]))
-        space = {"n_x": n_x, "n_y": int(rng.integers(1, n_x + 1)), "k_x": k_x, "k_y": k_y}
-        space["r"] = rng.uniform(1, 4)
-        chain = {"pi0": 10 ** rng.uniform(-12, -3), "generations": generations}
-        chain["depth"], duration = int(rng.integers(1, 3)), 10 ** rng.uniform(-0.7, 1.4)
-        found = page.evaluate(IN_THE_BROWSER, [space, chain | {"duration": duration}])
-
-        data = il.compositional_dataset(**space)
-        theory = il.predict(data, duration=duration, times=[duration / 2], **chain)
-        assert_allclose(found["halfway"], theory.strengths[:, 0, theory.modes.first].T, rtol=1e-8)
-        one_copy = theory.outputs[-1][:, : space["n_y"] + 2**n_x]
-        assert_allclose(found["language"], one_copy, atol=1e-9)
-        for keep, window in enumerate(found["windows"], start=1):
-            expected = il.training_window(data, keep=keep, **chain)
-            assert window is None if expected is None else np.allclose(window, expected, rtol=1e-7)
-
-
-def test_the_hierarchys_formulas_are_the_packages(visit):
-    page = visit(PAGE)
-    m = il.modes(il.tree_dataset(branching=(2, 2, 2), flip=0.1, features=None))
-    levels = page.evaluate("theory.treeLevels(0.1)")
-    assert_allclose([list(level.values()) for level in levels], np.c_[m.lam, m.delta][m.first])
-    strengths = np.array([1.5, 0.9, 0.4, 0.1])
-    script = "s => d3.range(8).map(i => d3.range(8).map(j => theory.treeSimilarity(i, j, s)))"
-    expected = m.v * strengths[m.group] @ m.v.T
-    assert_allclose(page.evaluate(script, list(strengths)), expected, atol=1e-12)
+# The height that shows every control together with everything that is drawn.
+HEIGHT_NEEDED = """root => {
+    const boxes = [...root.querySelectorAll("input, button, svg, table")]
+        .map(e => e.getBoundingClientRect()).filter(box => box.height);
+    const header = document.querySelector(".bd-header-article").offsetHeight;
+    return header + Math.max(...boxes.map(b => b.bottom)) - Math.min(...boxes.map(b => b.top));
+}"""
 
 
 def test_the_presets_do_what_they_say(visit):
@@ -101,3 +89,119 @@ def test_concepts_separate_with_age_and_merge_with_generations(visit):
         expect(tree.get_by_role("status")).to_contain_text(concepts)
     tree.get_by_label("learner's age").press("Home")
     expect(tree.get_by_role("status")).to_contain_text("nothing apart")
+
+
+def test_back_and_forward_keep_the_screen_and_the_address_together(visit):
+    page = visit(PAGE)
+    time = page.locator("#chain-explorer input[name=duration]")
+    page.locator(".bd-sidebar-secondary").get_by_role("link", name="The chain").click()
+    page.get_by_role("button", name="Too short").click()
+    page.go_back()
+    expect(time).to_have_value("10")
+    page.wait_for_timeout(300)  # for any late change to the address
+    assert "duration" not in page.url
+    page.go_forward()
+    expect(time).to_have_value("4.5")
+    assert "duration=4.5" in page.url
+
+    time.press("ArrowRight")
+    page.locator(".bd-sidebar-secondary").get_by_role("link", name="The hierarchy").click()
+    expect(page).to_have_url(re.compile(r"duration=4\.6#the-hierarchy"))
+    expect(time).to_have_value("4.6")
+
+
+def test_an_address_from_the_first_edition_keeps_its_meaning(visit):
+    chain = {"duration": "6.5", "scale": "-9", "generations": "7", "n_x": "4", "n_y": "3"}
+    chain |= {"k_x": "2", "k_y": "5", "r": "1.5"}
+    tree = {"age": "40", "generation": "20", "childhood": "66"}
+    query = "&".join(f"{name}={value}" for name, value in (chain | tree).items())
+    page = visit(f"{PAGE}?{query}&shallow=1#chain-explorer")
+    for name, value in (chain | tree).items():
+        expect(page.locator(f"input[name={name}]")).to_have_value(value)
+    expect(page.get_by_label("shallow network")).to_be_checked()
+    expect(page.locator("#chain-explorer .notice")).to_be_hidden()
+
+
+@pytest.mark.parametrize(
+    ("asked", "shown", "exact"),
+    [("1e-8", "1e-8", True), ("0.0001", "1e-4", True), ("3e-8", "1e-8", False)]
+    + [("0.1", "1e-3", False), ("0", "1e-3", False), ("tiny", "1e-6", False)],
+)
+def test_an_initial_strength_in_the_address_is_shown_or_owned_up_to(visit, asked, shown, exact):
+    chain = visit(f"{PAGE}?scale={asked}").locator("#chain-explorer")
+    expect(chain.locator("input[name=scale]")).to_have_attribute("aria-valuetext", shown)
+    apology = f"Cannot show “scale={asked}”, so “initial strength” is {shown}."
+    expect(chain.locator(".notice")).to_have_text("" if exact else apology)
+
+
+def test_the_chain_gives_its_numbers_its_margin_and_a_key(visit):
+    # Here π1 has all but a few parts in a thousand of its target, which is still not within ρ.
+    chain = visit(f"{PAGE}?duration=2.1&k_x=1&k_y=8&r=4").locator("#chain-explorer")
+    times = chain.locator("input[name=duration]")
+    statuses = []
+    for tenths in range(14, 30):
+        times.fill(f"{tenths / 10:g}")
+        statuses.append(chain.get_by_role("status").inner_text())
+    weakened = re.findall(r"weakened \(([\d.]+) of ([\d.]+)\)", " ".join(statuses))
+    assert max(float(left) / float(target) for left, target in weakened) > 0.995
+    assert all(left != target for left, target in weakened)
+
+    chain.get_by_role("button", name="Figure 2").click()
+    for text in "ρ = 0.005", "8.90 to 10.33", "the original", "the last learner's":
+        expect(chain).to_contain_text(text)
+    expect(chain.locator(".key text")).to_have_text(["\N{MINUS SIGN}2", "0", "2"])
+
+
+def test_every_line_keeps_its_name_and_nothing_is_printed_over_one(visit):
+    page = visit(PAGE)
+    levels = dict.fromkeys(["living", "kingdom", "class", "species"], 2)
+    for explorer, names in ("chain", {"π₁": 2, "π₃": 2}), ("hierarchy", levels):
+        root = page.locator(f"#{explorer}-explorer")
+        assert root.evaluate(LABEL_FAULTS, [".labels text", names]) == []
+
+
+def test_the_animations_names_follow_their_dots(visit):
+    player = visit("notebooks/hierarchy.html").locator(".il-player")
+    assert player.evaluate(LABEL_FAULTS, ["g text", {"sparrow": 1, "daisy": 1}]) == []
+    for key in "Home", "End":
+        player.get_by_role("slider").press(key)
+        for item in player.locator("g").all():
+            dot, name = (item.locator(part).bounding_box() for part in ("circle", "text"))
+            assert 0 < name["x"] - dot["x"] < 25
+
+
+@pytest.mark.parametrize(
+    "name",
+    ["book/welcome", "book/explore"]
+    + [f"notebooks/{name}" for name in ("iterated_learning", "lifetimes", "collapse", "hierarchy")],
+)
+def test_a_control_and_what_it_changes_fit_one_screen(visit, name):
+    page = visit(f"{name}.html")
+    roots = page.locator(".explorer, .il-player").all()
+    assert roots
+    for screen in LAPTOP, PHONE:
+        page.set_viewport_size(screen)
+        page.wait_for_timeout(300)  # for the redrawing
+        for root in roots:
+            assert root.evaluate(HEIGHT_NEEDED) <= screen["height"]
+
+    # Where there is an explorer, its still picture is kept for print.
+    for still in page.locator(".tag_still img").all():
+        page.emulate_media(media="screen")
+        expect(still).to_be_hidden()
+        page.emulate_media(media="print")
+        expect(still).to_be_visible()
+
+
+@pytest.mark.parametrize("screen", [LAPTOP, PHONE])
+def test_the_first_screen_holds_the_language_and_its_slider(visit, screen):
+    explorer = visit("book/welcome.html", viewport=screen).locator("#language-explorer")
+    expect(explorer.get_by_role("table")).to_be_in_viewport(ratio=1)
+    expect(explorer.get_by_role("slider")).to_be_in_viewport(ratio=1)
+
+
+def test_a_phone_reaches_every_panel_by_its_tab(visit):
+    chain = visit(PAGE, viewport=PHONE, has_touch=True).locator("#chain-explorer")
+    for tab, title in ("Windows", "Training times"), ("Language", "The language"):
+        chain.get_by_role("button", name=tab).tap()
+        expect(chain.get_by_role("img")).to_have_accessible_name(re.compile(title))

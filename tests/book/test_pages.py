@@ -24,7 +24,6 @@ PROSE = """() => {
 # is slow even to skip them, so each formula becomes a box of its own size, and code plain text.
 FLATTEN = """() => {
     const all = selector => [...document.querySelectorAll(selector)];
-    all("article details").forEach(e => e.open = true);
     const formulas = all("mjx-math").map(e => [e, e.getBoundingClientRect()]);
     for (const [formula, { width, height }] of formulas) {
         Object.assign(formula.style, { width: `${width}px`, height: `${height}px` });
@@ -32,6 +31,15 @@ FLATTEN = """() => {
     }
     all("mjx-assistive-mml").forEach(e => e.remove());
     all(".highlight pre").forEach(e => e.textContent = e.textContent);
+}"""
+
+# The start of each of these elements that hides part of itself, once the page has settled.
+CUT_OFF = """async selector => {
+    document.querySelectorAll("article details").forEach(e => e.open = true);
+    for (let frame = 0; frame < 3; frame++) await new Promise(requestAnimationFrame);
+    return [...document.querySelector("article").querySelectorAll(selector)]
+        .filter(e => e.scrollWidth > e.clientWidth + 1)
+        .map(e => e.textContent.trim().slice(0, 60));
 }"""
 
 
@@ -66,6 +74,14 @@ def test_a_page_is_typeset_linked_accessible_and_fits_a_phone(visit, address, na
             target = browser.HTML / unquote(parts.path[1:])
             assert target.is_file(), link
             assert not parts.fragment or unquote(parts.fragment) in ids_in(target), link
+
+    # On a phone, code and tables of numbers may scroll sideways, to keep their layout.
+    page.set_viewport_size(PHONE)
+    assert page.evaluate(CUT_OFF, "div.math, div.math mjx-container, .cell_output pre") == []
+    for width in 1366, 1280:
+        page.set_viewport_size({"width": width, "height": 900})
+        assert page.evaluate(CUT_OFF, "div.math, div.math mjx-container, pre") == []
+
     page.evaluate(FLATTEN)
     assert serious_violations(page) == []
 
@@ -79,12 +95,29 @@ def test_a_page_is_typeset_linked_accessible_and_fits_a_phone(visit, address, na
     assert serious_violations(page, runOnly=["color-contrast", "scrollable-region-focusable"]) == []
 
 
-def test_the_search_box_finds_a_chapter(visit):
-    page = visit("book/welcome.html")
-    page.locator(".search-button-field:visible").first.click()
-    page.locator("input[type=search]:visible").fill("cobweb")
-    page.keyboard.press("Enter")
-    expect(page.locator("#search-results a[href*='iterated_learning']").first).to_be_visible()
+def test_a_phone_shows_each_verdict_with_its_evidence(visit):
+    page = visit("book/claims.html", viewport=PHONE)
+    rows = page.locator("#every-claim tr:has(.verdict)")
+    assert rows.count() == rows.get_by_role("link", name="evidence").count() > 40
+    assert page.evaluate(CUT_OFF, ".pst-scrollable-table-container, table") == []
+    assert rows.first.locator("td").last.bounding_box()["width"] > 0.8 * PHONE["width"]
+
+
+def test_a_phone_can_enlarge_a_figure_until_its_labels_are_legible(visit):
+    page = visit("notebooks/figure2.html", viewport=PHONE, has_touch=True)
+    page.locator("#fig-figure2 img").tap()
+    enlarged = page.get_by_role("dialog").get_by_role("img")
+    # The smallest labels are of 8 points, drawn at 150 pixels to the inch.
+    assert enlarged.evaluate("image => image.width / image.naturalWidth") * 8 * 150 / 72 > 11
+    page.get_by_role("button", name="Close").tap()
+    expect(enlarged).to_have_count(0)
+
+
+def test_a_solution_gives_its_answer_as_prose(visit):
+    solution = visit("notebooks/iterated_learning.html").locator(".tag_solution").first
+    solution.locator("summary").click()
+    expect(solution.locator(".answer")).to_contain_text("gets the same message as its circle.")
+    expect(solution.locator("pre").first).to_contain_text(re.compile("^midway = "))
 
 
 def test_the_build_record_names_the_versions_in_use(visit):

@@ -1,30 +1,30 @@
 // The chain explorer: Equation 2 on the paper's space of datasets.
 explorer("chain-explorer", {
   controls: [
-    {
-      name: "duration",
-      label: "training time",
-      min: 0.2,
-      max: 30,
-      step: 0.1,
-      value: 10,
-      format: (v) => `${v} τ`,
-    },
+    { ...TRAINING_TIME, min: 0.2, max: 30, value: 10 },
     {
       name: "scale",
-      label: "initial strength π₀",
+      label: "initial strength",
       min: -12,
       max: -3,
       value: -6,
-      format: (v) => `1e${v}`,
+      format: (exponent) => `1e${exponent}`,
+      // The address holds the exponent, which is negative. A positive number can only be π0 itself.
+      fromAddress: (value) => (value > 0 ? Math.log10(value) : value),
     },
-    { name: "generations", label: "generations", min: 1, max: 50, value: 10 },
-    { name: "n_x", label: "input bits", min: 1, max: 5, value: 3 },
-    { name: "n_y", label: "words", min: 1, max: 5, value: 2 },
-    { name: "k_x", label: "copies of each tag", min: 1, max: 8, value: 3 },
-    { name: "k_y", label: "copies of each name", min: 1, max: 8, value: 1 },
-    { name: "r", label: "tag and name size", min: 1, max: 4, step: 0.5, value: 2 },
-    { name: "shallow", label: "shallow network", checkbox: true, value: 0 },
+    GENERATIONS,
+    { name: "n_x", label: "input bits", min: 1, max: 5, value: SPACE.n_x },
+    { name: "n_y", label: "words", min: 1, max: 5, value: SPACE.n_y },
+    { name: "k_x", label: "copies of each tag", min: 1, max: 8, value: SPACE.k_x },
+    { name: "k_y", label: "copies of each name", min: 1, max: 8, value: SPACE.k_y },
+    { name: "r", label: "tag and name size", min: 1, max: 4, step: 0.5, value: SPACE.r },
+    {
+      name: "shallow",
+      label: "shallow network",
+      checkbox: true,
+      value: 0,
+      format: (ticked) => (ticked ? "on" : "off"),
+    },
   ],
   presets: {
     "Figure 2": {},
@@ -33,134 +33,87 @@ explorer("chain-explorer", {
     "Keep only π₁": { duration: 6.5 },
   },
   // There cannot be more words than bits, so whichever slider did not move gives way.
-  constrain: ({ n_x, n_y }, moved) =>
-    n_y <= n_x ? {} : moved === "n_y" ? { n_x: n_y } : { n_y: n_x },
+  constrain({ n_x, n_y }, moved) {
+    if (n_y <= n_x) return {};
+    return moved === "n_y" ? { n_x: n_y } : { n_y: n_x };
+  },
   panels: [
-    "Learning curves, later generations paler",
-    "Strength handed on",
-    "Training times that keep just these groups",
-    "The last language: words, then names",
+    { tab: "Learning", title: "Learning curves, later generations paler" },
+    { tab: "Chain", title: "Strength handed on" },
+    { tab: "Windows", title: "Training times that keep just these groups" },
+    { tab: "Language", title: "The language: words (outlined), then names" },
   ],
+  note: MARGIN,
   draw(state) {
-    const rho = 0.005;
-    const { duration, generations, n_y } = state;
+    const { duration, generations } = state;
     const settings = {
       pi0: 10 ** state.scale,
       duration,
       generations,
       depth: state.shallow ? 1 : 2,
     };
-    const groups = theory.groups(state).map((group) => {
-      const taught = theory.chain(group, settings);
-      const finals = taught.slice(1).map((lam) => lam / group.delta);
-      const name = `π${"₁₂₃"[group.kind]}`;
-      return {
-        ...group,
-        taught,
-        finals,
-        name,
-        color: COLORS[group.kind],
-        target: group.lam / group.delta,
-      };
-    });
-    const times = d3.range(81).map((i) => (duration * i) / 80);
-    const y = { domain: [0, 1.05 * d3.max(groups, (group) => group.target)], label: "strength" };
-    const labels = (at) =>
-      Plot.text(groups, Plot.dodgeX({ y: at, text: "name", r: 8, anchor: "right", dx: 34 }));
-
-    const shares = [0, 0, 0];
-    for (const group of groups) shares[group.kind] = group.finals.at(-1) / group.target;
-    const cells = theory
-      .language(state, shares)
-      .flatMap((row, i) => row.map((value, j) => ({ i, j, value })));
-
-    const windows = groups.map((_, i) => ({
-      name: groups
-        .slice(0, i + 1)
-        .map((group) => group.name)
-        .join(" "),
-      color: groups[i].color,
-      ends: theory.trainingWindow(groups, i + 1, rho, settings),
-    }));
-    const shown = windows.filter(({ ends }) => ends && ends[0] < 30);
-    const fate = ({ finals, target }) =>
-      Math.abs(finals.at(-1) - target) < rho
-        ? "kept"
-        : finals.at(-1) < rho
-          ? "erased"
-          : `at ${d3.format(".0%")(finals.at(-1) / target)}`;
-
+    const groups = namedGroups(state, settings);
+    const top = 1.05 * d3.max(groups, (group) => group.target);
     return {
-      text: `After ${generations} generation${generations > 1 ? "s" : ""}: ${groups.map((g) => `${g.name} is ${fate(g)}`).join(", ")}.`,
+      text: fates(groups),
       plots: [
-        {
-          x: { label: "time (τ)" },
-          y,
-          marginRight: 40,
-          marks: [
-            ...groups.flatMap((group) =>
-              d3.range(generations).map((g) =>
-                Plot.line(times, {
-                  x: (t) => t,
-                  y: (t) =>
-                    theory.strength(t, group.taught[g], group.delta, settings.pi0, settings.depth),
-                  stroke: group.color,
-                  strokeOpacity: 1 - (0.7 * g) / generations,
-                  strokeWidth: g ? 1 : 2,
-                }),
-              ),
-            ),
-            labels((group) => group.finals[0]),
-          ],
-        },
-        {
-          x: {
-            label: "generation",
-            domain: [0, Math.max(1, generations - 1)],
-            ticks: Math.min(5, generations - 1) || 1,
-            tickFormat: "d",
-          },
-          y,
-          marginRight: 40,
-          marks: [
-            ...groups.map((group) =>
-              Plot.lineY(group.finals, { stroke: group.color, marker: generations < 21 && "dot" }),
-            ),
-            labels((group) => group.finals.at(-1)),
-          ],
-        },
-        {
-          x: { label: "training time (τ)", domain: [0, 30] },
-          y: { domain: windows.map((w) => w.name), label: null },
-          marginLeft: 70,
-          marks: [
-            Plot.barX(shown, {
-              y: "name",
-              x1: (w) => w.ends[0],
-              x2: (w) => Math.min(30, w.ends[1]),
-              fill: "color",
-            }),
-            Plot.text(
-              windows.filter((w) => !shown.includes(w)),
-              { y: "name", x: 22, text: (w) => (w.ends ? "beyond 30" : "none") },
-            ),
-            Plot.ruleX([duration], { strokeWidth: 2 }),
-          ],
-        },
-        {
-          color: { ...HEAT, domain: [-state.r, state.r] },
-          padding: 0,
-          x: { label: "outputs", ticks: [] },
-          y: { label: "objects", ticks: [] },
-          marks: [
-            Plot.cell(cells, { x: "j", y: "i", fill: "value" }),
-            Plot.cell(
-              cells.filter(({ j }) => j < n_y),
-              { x: "j", y: "i", stroke: "#333", strokeWidth: 0.5 },
-            ),
-          ],
-        },
+        learningCurves(groups, settings, top),
+        handedOn(groups, top),
+        windows(groups, settings, [0, 30]),
+        languages(groups, state),
       ],
     };
   },
 });
+
+function learningCurves(groups, settings, top) {
+  const { duration, generations, pi0, depth } = settings;
+  const times = d3.range(81).map((i) => (duration * i) / 80);
+  const curves = (group) =>
+    theory
+      .chain(group, settings)
+      .slice(0, -1)
+      .map((lam, g) =>
+        Plot.line(times, {
+          x: (t) => t,
+          y: (t) => theory.strength(t, lam, group.delta, pi0, depth),
+          stroke: group.color,
+          strokeOpacity: 1 - (0.7 * g) / generations,
+          strokeWidth: g ? 1 : 2,
+        }),
+      );
+  const ends = groups.map((group) => ({ ...group, x: duration, y: group.finals[0] }));
+  return {
+    x: { label: "time (τ)" },
+    y: { label: "strength", domain: [0, top] },
+    marginRight: 32,
+    marks: [groups.map(curves), marginLabels(ends)],
+  };
+}
+
+// Heat maps of the original language and of the last learner's.
+function languages(groups, space) {
+  const shares = [0, 0, 0];
+  for (const group of groups) shares[group.kind] = group.finals.at(-1) / group.target;
+  const versions = { "the original": [1, 1, 1], "the last learner's": shares };
+  const cells = Object.entries(versions).flatMap(([version, kept]) =>
+    theory
+      .language(space, kept)
+      .flatMap((row, i) => row.map((value, j) => ({ version, i, j, value }))),
+  );
+  const words = cells.filter(({ j }) => j < space.n_y);
+  return {
+    color: { ...HEAT, domain: [-space.r, space.r] },
+    fx: { domain: Object.keys(versions), label: null, padding: 0.08 },
+    x: { label: "outputs", ticks: [], padding: 0, labelOffset: 18 },
+    y: { label: "objects", ticks: [], padding: 0 },
+    marginLeft: 20,
+    marginRight: 48,
+    marginBottom: 22,
+    marks: [
+      Plot.cell(cells, { fx: "version", x: "j", y: "i", fill: "value" }),
+      Plot.cell(words, { fx: "version", x: "j", y: "i", stroke: "#333", strokeWidth: 0.5 }),
+      Plot.frame({ facet: "super", render: colorKey(space.r) }),
+    ],
+  };
+}

@@ -1,108 +1,134 @@
-// What the explorers share: sliders and presets whose state lives in the page's address.
-const COLORS = ["#0072B2", "#009E73", "#D55E00", "#CC79A7"];
-const HEAT = { type: "diverging", scheme: "BuRd", clamp: true };
-
-function explorer(id, { controls, presets, constrain = () => {}, panels, draw }) {
-  const root = d3.select(`#${id}`).classed("explorer", true).text("");
-  const form = root.append("div").attr("class", "controls");
+// An explorer: panels, the controls that redraw them, and a line that says what they show.
+// `draw(state, width)` returns that line as `text`, and as `plots` the options of Plot.plot, or an
+// element, for each panel. A panel's `tab` names it where the screen has room for only one.
+function explorer(id, { controls, presets = {}, constrain = () => ({}), panels, note, draw }) {
+  const root = d3.select(`#${id}`).classed("explorer", true);
   const defaults = Object.fromEntries(controls.map((control) => [control.name, control.value]));
   const state = { ...defaults };
-  const inputs = {};
 
+  const notice = root.append("p").attr("class", "notice").attr("role", "alert");
+  const slots = addPanels(root, panels);
+  const form = root.append("div").attr("class", "controls");
+  const setters = {};
   for (const control of controls) {
-    const label = form.append("label");
-    label.append("span").text(control.label);
-    const shown = label.append("span").attr("class", "value").attr("aria-hidden", true);
-    const input = label.append("input").attr("name", control.name).node();
-    if (control.checkbox) Object.assign(input, { type: "checkbox" });
-    else
-      Object.assign(input, {
-        type: "range",
-        min: control.min,
-        max: control.max,
-        step: control.step ?? 1,
-      });
-    input.addEventListener("input", () => update({ [control.name]: read(input) }, control.name));
-    inputs[control.name] = { input, shown, format: control.format ?? String };
+    const moved = (value) => update({ [control.name]: value }, control.name);
+    setters[control.name] = addControl(form, control, moved);
   }
-  root
-    .insert("div", ".controls")
-    .attr("class", "presets")
-    .selectAll("button")
-    .data(Object.entries(presets))
-    .join("button")
-    .attr("type", "button")
-    .text(([name]) => name)
-    .on("click", (_, [, values]) => update({ ...defaults, ...values }));
+  addButtons(root.append("div").attr("class", "presets"), Object.keys(presets), (name) =>
+    update({ ...defaults, ...presets[name] }),
+  );
   const status = root.append("p").attr("class", "status").attr("role", "status");
-  const grid = root.append("div").attr("class", "panels");
-  const slots = panels.map((title) => {
-    const panel = grid.append("div");
-    panel.append("p").text(title);
-    return panel.append("div").attr("role", "img").attr("aria-label", title).node();
-  });
+  if (note) root.append("p").attr("class", "note").text(note);
 
-  function read(input) {
-    return input.type === "checkbox" ? Number(input.checked) : input.valueAsNumber;
-  }
-
-  // A value passes through its input, which clamps it and rounds it to a step.
   function write(values) {
-    for (const [name, value] of Object.entries(values)) {
-      const { input, shown, format } = inputs[name];
-      if (input.type === "checkbox") input.checked = Boolean(value);
-      else input.value = value;
-      state[name] = read(input);
-      if (input.type === "range") {
-        shown.text(format(state[name]));
-        input.setAttribute("aria-valuetext", format(state[name]));
-      }
-    }
+    for (const [name, value] of Object.entries(values)) state[name] = setters[name](value);
   }
 
-  let pending;
-  function update(values, moved) {
+  function show(values, moved) {
     write(values);
-    write(constrain(state, moved) ?? {});
+    write(constrain(state, moved));
     render();
-    clearTimeout(pending); // some browsers refuse frequent changes to the address
-    pending = setTimeout(() => {
-      const url = new URL(location);
-      for (const [name, value] of Object.entries(state)) {
-        if (value === defaults[name]) url.searchParams.delete(name);
-        else url.searchParams.set(name, value);
-      }
-      url.hash = id;
-      history.replaceState(null, "", url);
-    }, 200);
+  }
+
+  function update(values, moved) {
+    notice.text("");
+    show(values, moved);
+    remember(state);
+  }
+
+  // Show what the address asks for, and own up to any part of it that the controls cannot.
+  function open(query) {
+    const given = controls.filter(({ name }) => query.has(name));
+    const asked = {};
+    for (const { name, fromAddress = (value) => value } of given) {
+      asked[name] = fromAddress(Number.parseFloat(query.get(name)));
+    }
+    const numbers = Object.entries(asked).filter(([, value]) => Number.isFinite(value));
+    show({ ...defaults, ...Object.fromEntries(numbers) });
+
+    const changed = given.filter(({ name }) => !(Math.abs(state[name] - asked[name]) < 1e-9));
+    const apology = ({ name, label, format = String }) =>
+      `Cannot show “${name}=${query.get(name)}”, so “${label}” is ${format(state[name])}.`;
+    notice.text(changed.map(apology).join(" "));
   }
 
   function render() {
-    const { text, plots } = draw(state);
+    const width = d3.max(slots, (slot) => slot.clientWidth) || 320;
+    const { text, plots } = draw(state, width);
     status.text(text);
-    plots.forEach((options, i) => {
-      const size = { width: slots[i].clientWidth || 320, height: 230, style: { fontSize: "12px" } };
-      const svg = Plot.plot({ ...size, marginBottom: 38, ...options });
-      svg.setAttribute("aria-hidden", true); // the status line says what the plots show
-      slots[i].replaceChildren(svg);
+    plots.forEach((plot, i) => {
+      slots[i].replaceChildren(plot instanceof Element ? plot : picture(plot, width, panels[i]));
     });
   }
 
-  const query = new URLSearchParams(location.search);
-  const shared = (name) => Number.parseFloat(query.get(name));
-  write(
-    Object.fromEntries(
-      controls.map(({ name, value }) => [
-        name,
-        Number.isFinite(shared(name)) ? shared(name) : value,
-      ]),
-    ),
-  );
-  write(constrain(state) ?? {});
-  render();
-  let width = root.node().clientWidth;
+  const remember = followAddress(id, defaults, open);
+  let drawnAt = root.node().clientWidth;
   new ResizeObserver(() => {
-    if (width !== (width = root.node().clientWidth)) requestAnimationFrame(render);
+    if (root.node().clientWidth !== drawnAt) requestAnimationFrame(render);
+    drawnAt = root.node().clientWidth;
   }).observe(root.node());
-  root.node().closest("section").classList.add("has-explorer");
+}
+
+function picture(options, width, { title }) {
+  const layout = { width, height: 200, marginTop: 24, marginBottom: 38, marginLeft: 36 };
+  const svg = Plot.plot({
+    ...layout,
+    style: { fontSize: "12px", overflow: "visible" },
+    ...options,
+  });
+  svg.setAttribute("aria-hidden", true); // the status line says what the plots show
+  const holder = d3.create("div").attr("role", "img").attr("aria-label", title).node();
+  holder.append(svg);
+  return holder;
+}
+
+function addButtons(row, names, pressed) {
+  const buttons = row.selectAll("button").data(names).join("button").attr("type", "button");
+  return buttons.text((name) => name).on("click", (_, name) => pressed(name));
+}
+
+// Return the element in which each panel is drawn.
+function addPanels(root, panels) {
+  const tabs = panels.flatMap((panel) => panel.tab ?? []);
+  const buttons = addButtons(root.append("div").attr("class", "tabs"), tabs, choose);
+  const boxes = root
+    .append("div")
+    .attr("class", "panels")
+    .selectAll("div")
+    .data(panels)
+    .join("div");
+  boxes.append("p").text((panel) => panel.title);
+
+  function choose(tab) {
+    buttons.attr("aria-pressed", (name) => name === tab);
+    boxes.classed("behind", (panel) => panel.tab !== tab);
+  }
+
+  choose(tabs[0]);
+  return boxes.append("div").nodes();
+}
+
+// Return a function that sets the control, and gives back the value that it settled on.
+function addControl(form, { name, label, checkbox, min, max, step = 1, format = String }, moved) {
+  const row = form.append("label");
+  row.append("span").text(label);
+  const shown = row.append("span").attr("class", "value").attr("aria-hidden", true);
+  const input = row.append("input").attr("name", name).node();
+
+  if (checkbox) {
+    input.type = "checkbox";
+    input.addEventListener("input", () => moved(input.checked));
+    return (value) => {
+      input.checked = Boolean(value);
+      return Number(input.checked);
+    };
+  }
+  Object.assign(input, { type: "range", min, max, step });
+  input.addEventListener("input", () => moved(input.valueAsNumber));
+  return (value) => {
+    input.value = value; // which clamps it, and rounds it to a step
+    shown.text(format(input.valueAsNumber));
+    input.setAttribute("aria-valuetext", shown.text());
+    return input.valueAsNumber;
+  };
 }

@@ -9,19 +9,44 @@ const theory = (() => {
   }
 
   // Equation 2: the λ that each generation is taught, and then the one that the last hands on.
-  function chain({ lam, delta }, { pi0, duration, generations, depth }) {
-    const taught = [lam];
+  // Every lesson blends in a share `real` of the data. The first parent has the strength `parent`.
+  function chain({ lam, delta }, { pi0, duration, generations, depth, real = 0, parent }) {
+    const blend = (pi) => real * lam + (1 - real) * delta * pi;
+    const taught = [parent === undefined ? lam : blend(parent)];
     for (let g = 0; g < generations; g++) {
-      taught.push(delta * strength(duration, taught[g], delta, pi0, depth));
+      taught.push(blend(strength(duration, taught[g], delta, pi0, depth)));
     }
     return taught;
+  }
+
+  // The strength at which each generation stops.
+  function finals(group, settings) {
+    const { duration, pi0, depth } = settings;
+    const taught = chain(group, settings).slice(0, -1);
+    return taught.map((lam) => strength(duration, lam, group.delta, pi0, depth));
+  }
+
+  // The strengths at which a deep chain can rest, each with the share of real data that holds it.
+  function restingPoints({ lam, delta }, { pi0, duration }) {
+    const target = lam / delta;
+    return Array.from({ length: 1001 }, (_, i) => {
+      const lesson = pi0 + ((target - pi0) * i) / 1000;
+      const pi = strength(duration, delta * lesson, delta, pi0, 2);
+      return { pi, real: (lesson - pi) / (target - pi) };
+    });
+  }
+
+  // The two turns of that curve, which must have a fold.
+  function folds(points) {
+    const falls = (point, i) => i > 0 && point.real < points[i - 1].real;
+    return { keep: points.findLast(falls), revive: points[points.findIndex(falls) - 1] };
   }
 
   // The duration at which a group's last learner ends at `level`.
   function durationToReach(group, level, settings) {
     if (level <= settings.pi0) return 0;
     if (level >= group.lam / group.delta) return Infinity;
-    const last = (duration) => chain(group, { ...settings, duration }).at(-1) / group.delta;
+    const last = (duration) => finals(group, { ...settings, duration }).at(-1);
     let [low, high] = [0, 1];
     while (last(high) < level) [low, high] = [high, 2 * high];
     for (let i = 0; i < 40; i++) {
@@ -89,5 +114,16 @@ const theory = (() => {
     );
   }
 
-  return { strength, chain, trainingWindow, groups, language, treeLevels, treeSimilarity };
+  return {
+    strength,
+    chain,
+    finals,
+    restingPoints,
+    folds,
+    trainingWindow,
+    groups,
+    language,
+    treeLevels,
+    treeSimilarity,
+  };
 })();

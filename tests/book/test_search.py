@@ -1,0 +1,35 @@
+"""The search finds the right page, and quotes it readably."""
+
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+
+def test_the_search_box_finds_a_chapter(visit):
+    page = visit("book/welcome.html")
+    page.locator(".search-button-field:visible").first.click()
+    page.locator("input[type=search]:visible").fill("cobweb")
+    page.keyboard.press("Enter")
+    expect(page.locator("#search-results a[href*='iterated_learning']").first).to_be_visible()
+
+
+@pytest.mark.parametrize(
+    ("word", "chapter"),
+    [
+        ("generalization", "generalisation"),
+        ("Generalize", "generalisation"),
+        ("hierarchy", "hierarchy"),
+    ],
+)
+def test_another_spelling_or_form_of_a_chapters_title_finds_it_first(visit, word, chapter):
+    first = visit(f"search.html?q={word}").locator("#search-results a").first
+    expect(first).to_have_attribute("href", f"notebooks/{chapter}.html")
+
+
+def test_excerpts_are_typeset_and_show_no_latex(visit):
+    page = visit("search.html?q=singular+value")
+    expect(page.locator(".search-summary")).to_contain_text("Search finished")
+    page.wait_for_load_state("networkidle")
+    expect(page.locator("#search-results mjx-container").first).to_be_visible()
+    expect(page.locator("#search-results")).not_to_contain_text(re.compile(r"\\[a-zA-Z(\[]|\$"))
