@@ -62,7 +62,7 @@ def compile_times() -> None:
         job()
         cold = time.perf_counter() - start
         parts.append(f"{name} {cold - measure(1, warm=job)[0]['warm']:.2f} s")
-    row("Compilation, once for each shape", ", ".join(parts), "", "")
+    row("Compilation, once for each shape", ", ".join(parts), "")
 
 
 def one_chain() -> None:
@@ -82,11 +82,11 @@ def one_chain() -> None:
     np.testing.assert_allclose(norms, got["a"]["norms"], rtol=0, atol=1e-9)
     ours = took["ours"]
     against = f"{took['a'] / ours:.1f}× A, {took['b'] / ours:.1f}× B"
-    row("Figure 2's deep chain, every epoch recorded", f"{ours:.3f} s", against, "25× A, 5× B")
+    row("Figure 2's deep chain, every epoch recorded", f"{ours:.3f} s", against)
     ratio = f"{took['a'] / took['norms']:.1f}× A"
-    row("The same, and then `block_norms` at every epoch", f"{took['norms']:.3f} s", ratio, "")
+    row("The same, and then `block_norms` at every epoch", f"{took['norms']:.3f} s", ratio)
     ratio = f"{took['wide'] / ours:.2f}× the time at width 50"
-    row("The same at width 4,096", f"{took['wide']:.3f} s", ratio, "at most 2×")
+    row("The same at width 4,096", f"{took['wide']:.3f} s", ratio)
 
 
 def many_chains() -> None:
@@ -101,7 +101,7 @@ def many_chains() -> None:
     )
     np.testing.assert_allclose(got["ours"][0], np.array(got["b"])[:, :, 0], rtol=0, atol=1e-9)
     ratio = f"{len(weights) * took['b'] / took['ours']:.1f}× B"
-    row("256 chains, final strengths only", f"{took['ours']:.2f} s", ratio, "10× B")
+    row("256 chains, final strengths only", f"{took['ours']:.2f} s", ratio)
 
 
 def chains_of_words() -> None:
@@ -116,7 +116,7 @@ def chains_of_words() -> None:
     )
     assert got["ours"] == got["c"]
     ratio = f"{took['c'] / took['ours']:.1f}× C"
-    row("`transmit`, 50 chains of ten on 27 meanings", f"{took['ours']:.1f} s", ratio, "2× C")
+    row("`transmit`, 50 chains of ten on 27 meanings", f"{took['ours']:.1f} s", ratio)
 
 
 def grid_of_predictions() -> None:
@@ -127,7 +127,7 @@ def grid_of_predictions() -> None:
         one=lambda: il.simulate(DATA, weights, generations=GENERATIONS, duration=10),
     )
     ratio = f"{took['grid'] / took['one']:.1f}× the time of one simulated chain"
-    row("Equation 2 on a 200 × 200 grid", f"{took['grid']:.3f} s", ratio, "")
+    row("Equation 2 on a 200 × 200 grid", f"{took['grid']:.3f} s", ratio)
 
 
 def mantel_test() -> None:
@@ -135,7 +135,7 @@ def mantel_test() -> None:
     rng = np.random.default_rng(0)
     words = ["".join(rng.choice(list("kapos"), size=6)) for _ in meanings]
     took, _ = measure(test=lambda: il.topographic_test(meanings, words, permutations=999))
-    row("`topographic_test`, 27 items, 999 permutations", f"{took['test']:.3f} s", "", "under 1 s")
+    row("`topographic_test`, 27 items, 999 permutations", f"{took['test']:.3f} s", "")
 
 
 def scaling() -> None:
@@ -164,9 +164,7 @@ def scaling() -> None:
             tracemalloc.stop()
         ratio = f"{took['tenfold'] / took['base']:.1f}× the time"
         memory = "arrays {:.2f} MB to {:.2f} MB".format(*peaks)
-        row(
-            f"Ten times the {name}", f"{took['tenfold']:.2f} s", f"{ratio}; {memory}", "at most 12×"
-        )
+        row(f"Ten times the {name}", f"{took['tenfold']:.2f} s", f"{ratio}; {memory}")
 
 
 def large_chain() -> tuple[float, float, float]:
@@ -192,7 +190,7 @@ def large() -> None:
     with ProcessPoolExecutor(1, get_context("spawn")) as pool:
         ours, peak, baseline = pool.submit(large_chain).result()
     result = f"{baseline / ours:.1f}× B; {peak / 1e9:.2f} GB at its peak"
-    row("$n_x = 10$, ten generations", f"{ours:.0f} s", result, "under 2 GB")
+    row("$n_x = 10$, ten generations", f"{ours:.0f} s", result)
 
 
 if __name__ == "__main__":
@@ -214,7 +212,7 @@ if __name__ == "__main__":
         end=" ",
     )
     print(f"JAX {jax.__version__} on {jax.default_backend()}, NumPy {np.__version__}\n")
-    row("Work", "Time", "Result", "Target")
-    row(*["---"] * 4)
+    row("Work", "Time", "Result")
+    row(*["---"] * 3)
     for name in sys.argv[1:] or parts:
         parts[name]()
