@@ -46,7 +46,7 @@ sphinx:
     autodoc_member_order: bysource
     autodoc_typehints: none
     napoleon_use_ivar: true
-    nitpick_ignore_regex: [["py:class", "numpy\\..*"], ["py:class", "NDArray"]]
+    napoleon_attr_annotations: false
     bibtex_reference_style: author_year
     myst_heading_anchors: 3
     nb_code_prompt_show: Show the code

@@ -91,9 +91,9 @@ def topographic_test(
         seed: The seed of a generator private to this call.
 
     Returns:
-        A named pair. ``statistic`` is the topographic similarity. ``pvalue`` is one-sided:
-        (1 + deals as high) / (1 + ``permutations``). Ties count as high, so it errs towards 1 for
-        a language with few different distances, and is 1 if there is only one.
+        A named pair. ``statistic`` is the topographic similarity. ``pvalue`` is one-sided, and
+        equals (1 + deals as high) / (1 + ``permutations``). Ties count as high, so it errs towards
+        1 for a language with few different distances, and is 1 if there is only one.
 
     Example:
         >>> meanings = [(colour, count) for colour in "rgb" for count in "123"]

@@ -1,17 +1,24 @@
 """The paper's symbols and formulas as SymPy objects, transcribed as printed.
 
-Attributes:
-    t: Time, non-negative.
-    lam: λ, positive, as are ``delta``, ``pi0``, ``rho`` and ``tau``.
-    n_x: A positive integer, as are ``n_y``, ``k_x``, ``k_y`` and ``r``.
-    equation_1: A mode's strength in a deep network.
-    equation_3: A mode's strength in a shallow network, with λ/δ for the parent's strength.
-    escaping_time: The escaping time of Appendix B.
-    hitting_time: The hitting time of Appendix B.
-    singular_values: λ1, λ2 and λ3 of Section 3.3.
-    input_variances: δ1, δ2 and δ3, which the paper uses but does not print.
-    block_norms: Equations 6 to 9, in the symbols ``pi_1``, ``pi_2`` and ``pi_3``, under the keys
-        of :func:`ilpaper.block_norms`.
+``t``
+    Time, non-negative.
+``lam``, ``delta``, ``pi0``, ``rho``, ``tau``
+    Positive numbers.
+``n_x``, ``n_y``, ``k_x``, ``k_y``, ``r``
+    Positive integers.
+``equation_1``
+    A mode's strength in a deep network.
+``equation_3``
+    A mode's strength in a shallow network, with λ/δ for the parent's strength.
+``escaping_time``, ``hitting_time``
+    The two times of Appendix B.
+``singular_values``
+    λ1, λ2 and λ3 of Section 3.3.
+``input_variances``
+    δ1, δ2 and δ3, which the paper uses but does not print.
+``block_norms``
+    Equations 6 to 9, in the symbols ``pi_1``, ``pi_2`` and ``pi_3``, under the keys of
+    :func:`ilpaper.block_norms`.
 """
 
 import sympy as sp
