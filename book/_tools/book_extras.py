@@ -8,6 +8,7 @@ import subprocess
 from importlib.metadata import version
 
 import chapters
+import plain_text
 from sphinx.application import Sphinx
 from sphinx.config import Config
 
@@ -88,6 +89,9 @@ def mend_body(app: Sphinx, page: str, template: str, context: dict, *_: object) 
         return
     # Docutils fills the bibliography's list with a role that screen readers have dropped.
     body = context["body"].replace('role="doc-biblioentry"', 'role="listitem"')
+    # A browser may start a line with the comma that follows a formula.
+    formula = r'\(?<span class="math notranslate nohighlight">[^<]*</span>[.,;:?)]+'
+    body = re.sub(formula, r'<span class="unbroken">\g<0></span>', body)
     # Outside the chapters a figure would be numbered "Fig. 2", and taken for the paper's.
     context["body"] = re.sub(r'<span class="caption-number">Fig\. \d+ </span>', "", body)
 
@@ -95,7 +99,8 @@ def mend_body(app: Sphinx, page: str, template: str, context: dict, *_: object) 
 def setup(app: Sphinx) -> dict[str, bool]:
     app.connect("config-inited", configure, priority=100)
     app.connect("source-read", chapters.read)
-    app.connect("doctree-read", chapters.lift_answers)
+    app.connect("doctree-read", plain_text.lift_answers)
+    app.connect("doctree-read", plain_text.typeset_claims)
     app.connect("html-page-context", add_explorers)
     app.connect("html-page-context", add_search)
     app.connect("html-page-context", mend_body)

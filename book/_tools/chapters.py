@@ -5,7 +5,6 @@ import os
 import re
 from pathlib import Path
 
-from docutils import nodes
 from sphinx.application import Sphinx
 
 CAPTION = "**Figure.** "
@@ -13,7 +12,6 @@ CAPTION = "**Figure.** "
 _CITATION = r"\[[^\[\]]+\]\([\w./]*references\.md#(\w+)\)"
 _IN_BRACKETS = re.compile(rf"\({_CITATION}(?:; {_CITATION})*\)")
 _LINK = re.compile(r"\[([^\[\]]+)\]\([\w./]*#([\w-]+)\)")
-_OPENING_COMMENT = re.compile(r"(?:# .*\n)+")
 
 
 def _citations(text: str) -> str:
@@ -60,16 +58,3 @@ def read(app: Sphinx, page: str, source: list[str]) -> None:
     if runs := os.environ.get("ILPAPER_RUNS"):
         source[0] = Path(runs, f"{page}.ipynb").read_text(encoding="utf-8")
     source[0] = json.dumps(to_myst(json.loads(source[0])))
-
-
-def lift_answers(app: Sphinx, page: nodes.document) -> None:
-    """Set the comment that opens each solution as a paragraph, so that it fits any screen."""
-    for cell in list(page.findall(nodes.container)):
-        if "tag_solution" not in cell["classes"]:
-            continue
-        block = cell.next_node(nodes.literal_block)
-        if comment := _OPENING_COMMENT.match(block.rawsource):
-            answer = " ".join(line.removeprefix("# ") for line in comment[0].splitlines())
-            code = block.rawsource[comment.end() :].lstrip()
-            prose = nodes.paragraph(text=answer, classes=["answer"])
-            block.replace_self([prose, nodes.literal_block(code, code, **block.attributes)])

@@ -4,7 +4,7 @@ import numpy as np
 import sympy as sp
 
 from ilpaper import proofs
-from ilpaper.claims.evidence import early_growth, is_positive, is_zero
+from ilpaper.claims.evidence import is_positive, is_zero
 from ilpaper.claims.record import Chapter, Finding, Settings, Verdict
 from ilpaper.data.builtin import compositional_dataset
 from ilpaper.data.weights import aligned_weights
@@ -60,7 +60,8 @@ def equation_2(at: Settings) -> Finding:
 )
 def erosion(at: Settings) -> Finding:
     shortfall = (lam / delta - paper.equation_1).subs(lam, delta * (pi0 + _room))
-    faster_with_lam = early_growth().diff(lam).subs(t, _elapsed)
+    early_growth = sp.limit(sp.simplify(paper.equation_1 / pi0), pi0, 0)
+    faster_with_lam = early_growth.diff(lam).subs(t, _elapsed)
     return Finding(
         is_positive(shortfall) and is_positive(faster_with_lam),
         "A mode above π0 always falls short of its target, and its early growth rises with λ.",

@@ -182,8 +182,8 @@ def stages_need_depth(at: Settings) -> Finding:
     deep, shallow = sharpness("deep"), sharpness("shallow")
     return Finding(
         deep == 0 and shallow > 1,
-        f"As the start shrinks, the rise from 10% to 90% lasts {deep:.0f} times the wait before "
-        f"it in a deep network, and {shallow:.1f} times in a shallow one.",
+        "As the start shrinks, the time to rise from 10% to 90%, over the wait before it, tends "
+        f"to {deep:.0f} in a deep network and {shallow:.1f} in a shallow one.",
         numbers={"deep": deep, "shallow": shallow},
     )
 

@@ -27,7 +27,8 @@ LABEL_FAULTS = """(root, [labels, names]) => {
             }
             for (const text of texts) {
                 for (const other of [...texts, ...text.closest("svg").querySelectorAll("circle")]) {
-                    if (other !== text && meet(...[text, other].map(e => e.getBoundingClientRect())))
+                    const boxes = [text, other].map(e => e.getBoundingClientRect());
+                    if (other !== text && meet(...boxes))
                         faults.add(`${text.textContent} meets ${other.textContent || "a dot"}`);
                 }
             }
@@ -62,8 +63,8 @@ def test_the_keyboard_redraws_the_plots_and_the_address_keeps_the_state(visit, a
     chain = page.locator("#chain-explorer")
     before = [panel.inner_html() for panel in chain.get_by_role("img").all()]
     chain.get_by_label("shallow network").press("Space")
-    chain.get_by_label("training time", exact=False).first.press("Home")
-    chain.get_by_label("words").first.press("End")
+    chain.get_by_role("slider", name="training time").press("Home")
+    chain.get_by_role("slider", name="words").press("End")
     after = [panel.inner_html() for panel in chain.get_by_role("img").all()]
     assert len(after) == 4 and all(old != new for old, new in zip(before, after, strict=True))
     expect(page).to_have_url(re.compile(r"(?=.*duration=0\.2)(?=.*n_x=5)(?=.*shallow=1)"))
@@ -124,8 +125,14 @@ def test_an_address_from_the_first_edition_keeps_its_meaning(visit):
 
 @pytest.mark.parametrize(
     ("asked", "shown", "exact"),
-    [("1e-8", "1e-8", True), ("0.0001", "1e-4", True), ("3e-8", "1e-8", False)]
-    + [("0.1", "1e-3", False), ("0", "1e-3", False), ("tiny", "1e-6", False)],
+    [
+        ("1e-8", "1e-8", True),
+        ("0.0001", "1e-4", True),
+        ("3e-8", "1e-8", False),
+        ("0.1", "1e-3", False),
+        ("0", "1e-3", False),
+        ("tiny", "1e-6", False),
+    ],
 )
 def test_an_initial_strength_in_the_address_is_shown_or_owned_up_to(visit, asked, shown, exact):
     chain = visit(f"{PAGE}?scale={asked}").locator("#chain-explorer")

@@ -38,7 +38,7 @@ CUT_OFF = """async selector => {
     document.querySelectorAll("article details").forEach(e => e.open = true);
     for (let frame = 0; frame < 3; frame++) await new Promise(requestAnimationFrame);
     return [...document.querySelector("article").querySelectorAll(selector)]
-        .filter(e => e.scrollWidth > e.clientWidth + 1)
+        .filter(e => getComputedStyle(e).overflowX === "auto" && e.scrollWidth > e.clientWidth + 1)
         .map(e => e.textContent.trim().slice(0, 60));
 }"""
 
@@ -80,7 +80,7 @@ def test_a_page_is_typeset_linked_accessible_and_fits_a_phone(visit, address, na
     assert page.evaluate(CUT_OFF, "div.math, div.math mjx-container, .cell_output pre") == []
     for width in 1366, 1280:
         page.set_viewport_size({"width": width, "height": 900})
-        assert page.evaluate(CUT_OFF, "div.math, div.math mjx-container, pre") == []
+        assert page.evaluate(CUT_OFF, "*:not(mjx-container *)") == []
 
     page.evaluate(FLATTEN)
     assert serious_violations(page) == []
@@ -101,6 +101,11 @@ def test_a_phone_shows_each_verdict_with_its_evidence(visit):
     assert rows.count() == rows.get_by_role("link", name="evidence").count() > 40
     assert page.evaluate(CUT_OFF, ".pst-scrollable-table-container, table") == []
     assert rows.first.locator("td").last.bounding_box()["width"] > 0.8 * PHONE["width"]
+
+
+def test_the_claims_have_real_subscripts(visit):
+    row = visit("book/claims.html").get_by_role("row", name="three distinct singular values")
+    expect(row.locator("sub")).to_have_text(["y", "x", "2", "x", "y"])
 
 
 def test_a_phone_can_enlarge_a_figure_until_its_labels_are_legible(visit):

@@ -3,9 +3,11 @@
 import ast
 import html
 import re
+import symtable
 import sys
 import tomllib
 from functools import cache
+from itertools import pairwise
 
 import nbformat
 import pytest
@@ -98,6 +100,36 @@ def test_checks_are_folded_and_experiments_are_not(path):
             assert tags(cell) & {"check", "drawing", "solution"}, cell.source
         if "check" in tags(cell):
             assert cell.outputs and cell.metadata.jupyter.source_hidden, cell.source
+
+
+@each_notebook
+def test_a_cell_in_view_uses_nothing_that_a_folded_one_defines(path):
+    hidden = set()
+    for cell in cells(path, "code"):
+        names = symtable.symtable(cell.source, "cell", "exec")
+        bound = {name.get_name() for name in names.get_symbols() if name.is_assigned()}
+        if tags(cell) & {"check", "drawing"}:
+            hidden |= bound
+        else:
+            hidden -= bound
+            assert not hidden & set(globals_read(names)), cell.source
+
+
+def globals_read(scope):
+    for name in scope.get_symbols():
+        if name.is_referenced() and name.is_global():
+            yield name.get_name()
+    for inner in scope.get_children():
+        yield from globals_read(inner)
+
+
+@each_notebook
+def test_a_solution_opens_with_its_answer_and_an_explorer_has_a_still(path):
+    for cell, after in pairwise(read(path).cells):
+        if "solution" in tags(after):
+            assert after.source.startswith("# "), after.source
+        assert cell.source.endswith('-explorer"></div>') == ("still" in tags(after)), cell.source
+        assert "still" not in tags(after) or draws(after)
 
 
 @each_notebook

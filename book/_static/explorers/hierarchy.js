@@ -58,7 +58,7 @@ explorer("hierarchy-explorer", {
 // An item's hidden activity along a mode is √π times its entry in v. Each level's modes are drawn
 // along one direction of the page, so the picture is a projection of that activity.
 function representations(strengths, known) {
-  const directions = { 1: [2.2, 0], 2: [0, 1.3], 3: [0.3, 0.5] };
+  const directions = { 1: [2.2, 0], 2: [0, 1.3], 3: [0.6, 0.3] };
   const points = ITEMS.map((_, i) => {
     const side = (level) => ((i >> (3 - level)) & 1) * 2 - 1;
     const activity = (level) => side(level) * Math.sqrt((strengths[level] * 2 ** (level - 1)) / 8);
@@ -73,8 +73,8 @@ function representations(strengths, known) {
   });
   const animals = Math.floor(labels.length / 2);
   return {
-    x: { domain: [-1.2, 1.2], axis: null },
-    y: { domain: [-1.05, 1.05], axis: null },
+    x: { domain: [-1.3, 1.3], axis: null },
+    y: { domain: [-0.95, 0.95], axis: null },
     marginTop: 8,
     marginBottom: 8,
     marginLeft: 64,
