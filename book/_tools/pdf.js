@@ -6,6 +6,10 @@ async (names) => {
   const contents = element("nav", { className: "chapters" });
   contents.append(element("h1", { textContent: "Contents" }));
   const chapters = [];
+  const parts = {}; // each part's title, under the address of its first page
+  for (const caption of document.querySelectorAll(".bd-docs-nav .caption")) {
+    parts[caption.nextElementSibling.querySelector("a").href] = caption.textContent;
+  }
 
   for (const name of names) {
     const url = new URL(`../${name}.html`, location);
@@ -24,6 +28,7 @@ async (names) => {
     }
     article.id = anchor(url);
     const textContent = article.querySelector("h1").textContent;
+    if (url.href in parts) contents.append(element("p", { textContent: parts[url.href] }));
     contents.append(element("a", { href: `#${article.id}`, textContent }));
     chapters.push(article);
   }
