@@ -16,9 +16,10 @@ IN_THE_BROWSER = """([space, settings]) => {
     const groups = theory.groups(space);
     const taught = groups.map(group => theory.chain(group, settings));
     const shares = [0, 0, 0];
-    groups.forEach((group, g) => shares[group.kind] = taught[g].at(-1) / group.lam);
+    for (const group of groups)
+        shares[group.kind] = theory.finals(group, settings).at(-1) * group.delta / group.lam;
     return {
-        halfway: groups.map(({ delta }, g) => taught[g].slice(0, -1).map(
+        halfway: groups.map(({ delta }, g) => taught[g].map(
             lam => theory.strength(duration / 2, lam, delta, pi0, depth))),
         language: theory.language(space, shares),
         windows: groups.map((_, g) => theory.trainingWindow(groups, g + 1, 0.005, settings)),

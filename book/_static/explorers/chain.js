@@ -70,18 +70,15 @@ function learningCurves(groups, settings, top) {
   const { duration, generations, pi0, depth } = settings;
   const times = d3.range(81).map((i) => (duration * i) / 80);
   const curves = (group) =>
-    theory
-      .chain(group, settings)
-      .slice(0, -1)
-      .map((lam, g) =>
-        Plot.line(times, {
-          x: (t) => t,
-          y: (t) => theory.strength(t, lam, group.delta, pi0, depth),
-          stroke: group.color,
-          strokeOpacity: 1 - (0.7 * g) / generations,
-          strokeWidth: g ? 1 : 2,
-        }),
-      );
+    theory.chain(group, settings).map((lam, g) =>
+      Plot.line(times, {
+        x: (t) => t,
+        y: (t) => theory.strength(t, lam, group.delta, pi0, depth),
+        stroke: group.color,
+        strokeOpacity: 1 - (0.7 * g) / generations,
+        strokeWidth: g ? 1 : 2,
+      }),
+    );
   const ends = groups.map((group) => ({ ...group, x: duration, y: group.finals[0] }));
   return {
     x: { label: "time (τ)" },

@@ -37,7 +37,8 @@ explorer("language-explorer", {
       { speaker: "start", said: utterances(original, original) },
       ...learners.map((said, g) => ({ speaker: ordinal(g + 1), said })),
     ];
-    const fit = Math.max(2, Math.floor((width - 40) / (width < 400 ? 94 : 124)));
+    const column = width < 400 ? 94 : 124; // in pixels; a phone gets smaller type
+    const fit = Math.max(2, Math.floor((width - 40) / column));
     return {
       text: `${fate("name")} ${fate("word")}`,
       plots: [speechTable(rows, OBJECTS.slice(0, fit))],

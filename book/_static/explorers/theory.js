@@ -8,13 +8,13 @@ const theory = (() => {
     return 1 / (Math.exp(-2 * lam * t) / pi0 + delta * elapsed);
   }
 
-  // Equation 2: the λ that each generation is taught, and then the one that the last hands on.
+  // Equation 2: the λ that each generation is taught.
   // Every lesson blends in a share `real` of the data. The first parent has the strength `parent`.
   function chain({ lam, delta }, { pi0, duration, generations, depth, real = 0, parent }) {
     const blend = (pi) => real * lam + (1 - real) * delta * pi;
     const taught = [parent === undefined ? lam : blend(parent)];
-    for (let g = 0; g < generations; g++) {
-      taught.push(blend(strength(duration, taught[g], delta, pi0, depth)));
+    while (taught.length < generations) {
+      taught.push(blend(strength(duration, taught.at(-1), delta, pi0, depth)));
     }
     return taught;
   }
@@ -22,8 +22,7 @@ const theory = (() => {
   // The strength at which each generation stops.
   function finals(group, settings) {
     const { duration, pi0, depth } = settings;
-    const taught = chain(group, settings).slice(0, -1);
-    return taught.map((lam) => strength(duration, lam, group.delta, pi0, depth));
+    return chain(group, settings).map((lam) => strength(duration, lam, group.delta, pi0, depth));
   }
 
   // The strengths at which a deep chain can rest, each with the share of real data that holds it.
