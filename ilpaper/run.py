@@ -158,6 +158,13 @@ def recording_times(times: ArrayLike | None, duration: float, overshoot: float) 
     return checked
 
 
+def recording_epochs(times: ArrayLike | None, duration: float, step: float) -> Array:
+    """Return the whole numbers of epochs that are nearest to the times to record."""
+    # A simulation's own times may pass the duration that it was asked for, by half an epoch.
+    wanted = recording_times(times, duration, overshoot=0.5001 * step)
+    return np.rint(np.minimum(wanted, duration) / step)
+
+
 def require_room(
     data: Dataset,
     generations: int,

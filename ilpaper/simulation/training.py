@@ -14,7 +14,7 @@ from ilpaper._checks import Array
 from ilpaper.data.dataset import Dataset
 from ilpaper.data.modes import Modes
 from ilpaper.data.weights import Weights
-from ilpaper.run import History, Run, recording_times
+from ilpaper.run import History, Run, recording_epochs
 
 _MOST_EPOCHS = 10**9  # about an hour on the smallest network, so surely a mistake of units
 
@@ -44,8 +44,7 @@ class Schedule:
                 f"generation takes from 1 to {_MOST_EPOCHS:,}. Both are in units of τ; try "
                 f"step={duration / 1000:.2g}."
             )
-        wanted = recording_times(times, duration, overshoot=0.5001 * step)
-        recorded = np.rint(np.minimum(wanted, duration) / step).astype(np.int64)
+        recorded = recording_epochs(times, duration, step).astype(np.int64)
         return cls(step, recorded, round(duration / step))
 
     @property

@@ -11,7 +11,13 @@ from ilpaper import _checks
 from ilpaper._checks import Array
 from ilpaper.data.dataset import Dataset
 from ilpaper.data.modes import Modes, modes
-from ilpaper.run import Run, recording_times, require_room, warn_if_nothing_escapes
+from ilpaper.run import (
+    Run,
+    recording_epochs,
+    recording_times,
+    require_room,
+    warn_if_nothing_escapes,
+)
 from ilpaper.theory import finite_step
 
 _LEARNER = {1: finite_step.shallow, 2: finite_step.deep}
@@ -167,8 +173,7 @@ def checked_schedule(
         return recording_times(times, duration, overshoot=_SLACK * duration), duration, None
     step = _checks.number("step", step)
     trained = float(finite_step.whole_epochs(duration, step))
-    wanted = recording_times(times, duration, overshoot=0.5001 * step)
-    return np.rint(np.minimum(wanted, duration) / step) * step, trained, step
+    return recording_epochs(times, duration, step) * step, trained, step
 
 
 def batches(count: int, *, each: int) -> Iterator[slice]:
