@@ -16,7 +16,7 @@ async (names) => {
     const html = await (await fetch(url)).text();
     const article = new DOMParser().parseFromString(html, "text/html").querySelector(".bd-article");
     const all = (selector) => [...article.querySelectorAll(selector)];
-    all(".headerlink, .viewcode-link, .toctree-wrapper, .screen-only, script").forEach((e) => e.remove());
+    all(".headerlink, .viewcode-link, .toctree-wrapper, script").forEach((e) => e.remove());
     // Folded plotting code is left out, and folded solutions are opened.
     all(".tag_hide-input details").forEach((e) => e.remove());
     all("details").forEach((e) => (e.open = true));

@@ -68,7 +68,7 @@ explorer("chain-explorer", {
 
 function learningCurves(groups, settings, top) {
   const { duration, generations, pi0, depth } = settings;
-  const times = d3.range(81).map((i) => (duration * i) / 80);
+  const times = evenly(0, duration, 80);
   const curves = (group) =>
     theory.chain(group, settings).map((lam, g) =>
       Plot.line(times, {

@@ -9,7 +9,7 @@ explorer("cliff-explorer", {
     const { delta, target, finals, color } = slowest;
     const top = 1.08 * target;
     const map = (pi) => theory.strength(duration, delta * pi, delta, settings.pi0, settings.depth);
-    const parents = d3.range(121).map((i) => (top * i) / 120);
+    const parents = evenly(0, top, 120);
     const staircase = [target, ...finals].map((pi) => [pi, pi]);
     const lifetime = finals.findIndex((pi) => pi < RHO);
     const loss = d3.format(".2~p")(1 - finals[0] / target);

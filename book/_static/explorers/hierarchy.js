@@ -110,7 +110,7 @@ function similarities(strengths) {
 }
 
 function oneLife(levels, childhood, now) {
-  const times = d3.range(101).map((i) => (childhood * i) / 100);
+  const times = evenly(0, childhood, 100);
   return {
     x: { label: "time (τ)" },
     y: { label: "strength", domain: [0, 2] },

@@ -16,6 +16,10 @@ const TRAINING_TIME = {
 };
 const GENERATIONS = { name: "generations", label: "generations", min: 1, max: 50, value: 10 };
 
+// The numbers from `low` to `high`, in this many equal steps.
+const evenly = (low, high, steps) =>
+  d3.range(steps + 1).map((i) => low + ((high - low) * i) / steps);
+
 const count = (n, noun) => `${n} ${noun}${n === 1 ? "" : "s"}`;
 
 // A dataset's groups, each with its name, colour and target, and its fate in this chain.
@@ -115,7 +119,7 @@ function handedOn(lines, top, { marginRight = 32, marks = [] } = {}) {
     marginRight,
     marks: [
       lines.map((line) => Plot.lineY(line.finals, { stroke: line.color })),
-      last < 20 ? lines.map((line) => dots(line)) : [],
+      last < 20 ? lines.map(dots) : [],
       marks,
       marginLabels(lines.map((line) => ({ ...line, x: last, y: line.finals[last] }))),
     ],

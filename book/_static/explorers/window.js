@@ -10,7 +10,7 @@ explorer("window-explorer", {
     const settings = { ...LEARNERS, duration, generations };
     const groups = namedGroups(SPACE, settings);
     const [shortest, longest] = [2, 15];
-    const durations = d3.range(401).map((i) => shortest + ((longest - shortest) * i) / 400);
+    const durations = evenly(shortest, longest, 400);
     const left = (group, duration) => theory.finals(group, { ...settings, duration }).at(-1);
     const curve = (group) =>
       Plot.line(durations, { x: (t) => t, y: (t) => left(group, t), stroke: group.color });
