@@ -1,4 +1,7 @@
-"""What users pickled with a released version opens whole. tests/pickles/v1 is from 04efb28."""
+"""What users pickled with a released version opens whole.
+
+tests/pickles/v1 is from commit 04efb28, and v2 from 121dfec.
+"""
 
 import pickle
 import subprocess
@@ -14,11 +17,11 @@ import ilpaper as il
 STORED = sorted(ROOT.glob("tests/pickles/v*/*.pickle"))
 
 
-def assert_reads_as(thing, expected, atol=1e-12):
+def assert_reads_as(thing, expected):
     found = readings(thing)
     for name, value in expected.items():
         if isinstance(value, np.ndarray | float):
-            np.testing.assert_allclose(found[name], value, atol=atol, err_msg=name)
+            np.testing.assert_allclose(found[name], value, atol=1e-12, err_msg=name)
         else:
             assert found[name] == value, name
 
@@ -33,10 +36,8 @@ def test_a_released_pickle_reads_as_it_did_and_can_be_stored_again(path):
 
 def test_todays_results_are_the_released_ones():
     for name, thing in samples().items():
-        _, expected = pickle.loads((ROOT / f"tests/pickles/v1/{name}.pickle").read_bytes())
-        # In version 1, a predicted deep child did not end quite at its parent's mapping.
-        atol = 3e-3 if name == "predict_run_deep" else 1e-12
-        assert_reads_as(pickle.loads(pickle.dumps(thing)), expected, atol)
+        _, expected = pickle.loads((ROOT / f"tests/pickles/v2/{name}.pickle").read_bytes())
+        assert_reads_as(pickle.loads(pickle.dumps(thing)), expected)
 
 
 def test_a_released_pickle_loads_before_ilpaper_is_imported():

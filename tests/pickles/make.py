@@ -18,6 +18,7 @@ def samples():
     data = il.compositional_dataset(n_x=2, n_y=1, k_x=1, k_y=1, r=2)
     frame = pd.DataFrame({"name": ["bat", "cod"], "flies": ["yes", "no"], "skin": ["fur", "scale"]})
     found = {"dataset": data, "modes": il.modes(data), "table": il.read_table(frame)}
+    found["words"] = il.read_table(frame.assign(word=["kapo", "sumi"]), words="word")
     chain = {"generations": 2, "duration": 6, "times": [0, 3, 6]}
     for name, hidden in ("deep", (12,)), ("shallow", ()):
         weights = il.random_weights(data, hidden=hidden, std=0.002)
@@ -27,6 +28,12 @@ def samples():
             f"simulate_variant_{name}": il.simulate_variant(data, weights, **chain),
             f"predict_{name}": il.predict(data, pi0=1e-5, depth=len(weights), **chain),
             f"predict_run_{name}": il.predict_run(data, weights, **chain),
+            f"variant_weights_{name}": il.simulate_variant(
+                data, weights, record="weights", **chain
+            ),
+            f"predict_run_stepped_{name}": il.predict_run(
+                data, weights, step=0.01, real=0.2, **chain
+            ),
         }
     return found
 
