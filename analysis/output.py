@@ -4,7 +4,7 @@ import json
 from pathlib import Path
 from typing import Any
 
-from ilpaper.cli.files import staged
+from ilpaper._files import staged
 
 
 def write_json(statistics: dict[str, Any], path: Path) -> None:

@@ -9,8 +9,9 @@ from typing import TYPE_CHECKING, Protocol
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ilpaper import _checks
-from ilpaper._checks import Array
+from ilpaper import _arguments
+from ilpaper._arguments import Array
+from ilpaper._memory import fits_in_memory
 from ilpaper.data.dataset import Dataset
 from ilpaper.data.modes import Modes
 
@@ -51,7 +52,7 @@ class Run:
 
     def __post_init__(self) -> None:
         for array in self.times, self.strengths, self.outputs:
-            _checks.frozen(array)
+            _arguments.frozen(array)
 
     def mapping(self, generation: int, index: int | slice = -1) -> Array:
         """Return the network's whole matrix W, outputs × inputs, at ``times[index]``.
@@ -62,7 +63,7 @@ class Run:
             index = position("index", index, len(self.times))
         generation = position("generation", generation, len(self.strengths))
         matrices = self.times[index].size
-        _checks.fits_in_memory(
+        fits_in_memory(
             matrices * self.data.y.shape[1] * self.data.x.shape[1],
             f"The mapping at {matrices} times",
             "Ask for fewer times at once, or use run.strengths and run.outputs.",
@@ -98,7 +99,7 @@ class Run:
         """
         import pandas as pd
 
-        _checks.fits_in_memory(
+        fits_in_memory(
             12 * self.strengths.size,
             f"A table of {self.strengths.size:,} rows",
             "Record fewer times or generations, or use run.strengths.",
@@ -126,7 +127,7 @@ class Run:
 
 def require_run(run: object, name: str = "run") -> None:
     """Refuse anything but a Run."""
-    _checks.instance(name, run, Run, "il.simulate or il.predict")
+    _arguments.instance(name, run, Run, "il.simulate or il.predict")
 
 
 def strength_reader(data: Dataset, modes: Modes) -> Callable[[Array], Array]:
@@ -146,7 +147,7 @@ def recording_times(times: ArrayLike | None, duration: float, overshoot: float) 
     """Return the times to record, which may pass `duration` by `overshoot` at most."""
     if times is None:
         return np.linspace(0, duration, 101)
-    checked = np.array(_checks.numbers("times", times, "non-negative"), ndmin=1)
+    checked = np.array(_arguments.numbers("times", times, "non-negative"), ndmin=1)
     if checked.ndim != 1 or not checked.size or (np.diff(checked) < 0).any():
         raise ValueError("times must be a flat, non-empty list in rising order.")
     if checked[-1] > duration + overshoot:
@@ -179,7 +180,7 @@ def require_room(
     Each generation keeps its outputs and `per_generation` more numbers. The learner in training
     holds `working` more.
     """
-    _checks.fits_in_memory(
+    fits_in_memory(
         generations * (per_generation + data.y.size) + working,
         f"Recording {generations} generations at {len(times)} times",
         way_out,
@@ -231,7 +232,7 @@ def _time_to_learn(modes: Modes, pi0: float, depth: int) -> float:
 
 def position(name: str, value: object, length: int) -> int:
     """Return `value` as an index into `length` generations or times of a run."""
-    index = _checks.count(name, value, minimum=-length)
+    index = _arguments.count(name, value, minimum=-length)
     if index >= length:
         raise ValueError(f"{name} is {index}, but this run has 0 to {length - 1}.")
     return index

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from ilpaper.claims.record import Chapter, Finding, Settings, Verdict
+from ilpaper.claims.claim import Chapter, Finding, Settings, Verdict
 from ilpaper.data.builtin import compositional_dataset
 from ilpaper.data.modes import modes
 from ilpaper.data.weights import aligned_weights, random_weights

@@ -4,9 +4,9 @@ import numpy as np
 import sympy as sp
 
 from ilpaper import proofs
-from ilpaper._checks import Array
+from ilpaper._arguments import Array
+from ilpaper.claims.claim import Chapter, Finding, Settings, Verdict
 from ilpaper.claims.evidence import is_positive, is_zero
-from ilpaper.claims.record import Chapter, Finding, Settings, Verdict
 from ilpaper.data.builtin import compositional_dataset
 from ilpaper.data.modes import modes
 from ilpaper.data.weights import Weights, random_weights

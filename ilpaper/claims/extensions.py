@@ -4,7 +4,7 @@ The two JSON files beside this module hold the statistics that the chapter on pe
 scripts in the repository's `analysis` folder write them.
 """
 
-from ilpaper.claims.record import Chapter
+from ilpaper.claims.claim import Chapter
 
 STRUCTURE = Chapter(
     "notebooks/structure", seen=14, generations=10, chains=50, duration=65, seeds=8, n_x=5

@@ -5,8 +5,8 @@ from functools import partial
 import sympy as sp
 
 from ilpaper import proofs
+from ilpaper.claims.claim import Chapter, Finding, Settings, Verdict
 from ilpaper.claims.evidence import is_positive, is_zero
-from ilpaper.claims.record import Chapter, Finding, Settings, Verdict
 from ilpaper.proofs import paper
 from ilpaper.proofs.paper import delta, lam, pi0, rho, t, tau
 

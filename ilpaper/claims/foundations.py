@@ -4,7 +4,7 @@ import numpy as np
 import sympy as sp
 
 from ilpaper import proofs
-from ilpaper.claims.record import Chapter, Finding, Settings, Verdict
+from ilpaper.claims.claim import Chapter, Finding, Settings, Verdict
 from ilpaper.data.builtin import compositional_dataset
 from ilpaper.data.dataset import Dataset
 from ilpaper.data.modes import modes

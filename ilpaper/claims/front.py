@@ -4,8 +4,8 @@ import numpy as np
 from scipy.linalg import subspace_angles
 
 from ilpaper import proofs
+from ilpaper.claims.claim import Chapter, Finding, Settings, Verdict
 from ilpaper.claims.evidence import is_zero
-from ilpaper.claims.record import Chapter, Finding, Settings, Verdict
 from ilpaper.data.builtin import compositional_dataset
 from ilpaper.data.dataset import Dataset
 from ilpaper.data.modes import modes

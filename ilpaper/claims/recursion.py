@@ -4,8 +4,8 @@ import numpy as np
 import sympy as sp
 
 from ilpaper import proofs
+from ilpaper.claims.claim import Chapter, Finding, Settings, Verdict
 from ilpaper.claims.evidence import is_positive, is_zero
-from ilpaper.claims.record import Chapter, Finding, Settings, Verdict
 from ilpaper.data.builtin import compositional_dataset
 from ilpaper.data.weights import aligned_weights
 from ilpaper.proofs import paper

@@ -4,8 +4,8 @@ from functools import cache
 
 import numpy as np
 
-from ilpaper._checks import Array
-from ilpaper.claims.record import Chapter, Finding, Settings, Verdict
+from ilpaper._arguments import Array
+from ilpaper.claims.claim import Chapter, Finding, Settings, Verdict
 from ilpaper.data.builtin import compositional_dataset
 from ilpaper.data.weights import Weights, aligned_weights, initial_strength, random_weights
 from ilpaper.run import Run

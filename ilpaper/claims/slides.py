@@ -9,9 +9,9 @@ from collections.abc import Iterator
 import numpy as np
 import sympy as sp
 
-from ilpaper._checks import Array
+from ilpaper._arguments import Array
+from ilpaper.claims.claim import Chapter, Finding, Settings, Verdict
 from ilpaper.claims.evidence import is_zero
-from ilpaper.claims.record import Chapter, Finding, Settings, Verdict
 from ilpaper.data.builtin import living_things
 from ilpaper.data.dataset import Dataset
 from ilpaper.data.modes import modes

@@ -6,7 +6,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 from ilpaper.claims.book import CHAPTERS
-from ilpaper.claims.record import Claim, Finding, Verdict
+from ilpaper.claims.claim import Claim, Finding, Verdict
 
 _SLIDES = "The slides on semantic development"
 _TOPICS = {

@@ -4,7 +4,8 @@ import itertools
 
 import numpy as np
 
-from ilpaper import _checks
+from ilpaper import _arguments
+from ilpaper._memory import fits_in_memory
 from ilpaper.data.dataset import Dataset
 
 
@@ -21,16 +22,16 @@ def compositional_dataset(
         >>> il.compositional_dataset(n_x=3, n_y=2, k_x=3, k_y=1, r=2)
         Dataset(8 examples, 27 inputs, 10 outputs)
     """
-    n_x, n_y = _checks.count("n_x", n_x), _checks.count("n_y", n_y)
-    k_x, k_y = _checks.count("k_x", k_x), _checks.count("k_y", k_y)
-    r = _checks.number("r", r)
+    n_x, n_y = _arguments.count("n_x", n_x), _arguments.count("n_y", n_y)
+    k_x, k_y = _arguments.count("k_x", k_x), _arguments.count("k_y", k_y)
+    r = _arguments.number("r", r)
     if n_y > n_x:
         raise ValueError(
             f"n_y={n_y} exceeds n_x={n_x}, but the output copies n_y of the input's n_x bits. "
             f"Choose n_y of at most {n_x}."
         )
     examples = 2 ** min(n_x, 64)  # 64 is refused below; a larger power is slow even to write down
-    _checks.fits_in_memory(
+    fits_in_memory(
         3 * examples * (n_x + n_y + (k_x + k_y) * examples),
         f"A dataset with n_x={n_x}, k_x={k_x} and k_y={k_y}",
         "Lower n_x: each step down needs a quarter as much.",

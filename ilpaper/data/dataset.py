@@ -6,8 +6,9 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ilpaper import _checks
-from ilpaper._checks import Array
+from ilpaper import _arguments
+from ilpaper._arguments import Array
+from ilpaper._memory import fits_in_memory
 
 
 class Dataset:
@@ -90,7 +91,7 @@ class Dataset:
         return self._correlations(self.y)
 
     def _correlations(self, table: Array) -> Array:
-        _checks.fits_in_memory(
+        fits_in_memory(
             2 * table.shape[1] * self.x.shape[1],
             f"The correlations of {self}",
             "Use il.modes, which does without them.",
@@ -147,11 +148,11 @@ def positions_named(kind: str, names: Sequence[str], name: object) -> list[int]:
 
 def require_dataset(data: object) -> None:
     """Refuse anything but a Dataset."""
-    _checks.instance("data", data, Dataset, "il.Dataset(x, y)")
+    _arguments.instance("data", data, Dataset, "il.Dataset(x, y)")
 
 
 def _table(name: str, value: ArrayLike) -> Array:
-    table = _checks.floats(name, value)
+    table = _arguments.floats(name, value)
     if name == "y" and table.ndim == 1:
         table = table[:, None]
     if table.ndim != 2 or not table.size:
@@ -159,12 +160,12 @@ def _table(name: str, value: ArrayLike) -> Array:
             f"{name} must be a table with a row for each example and at least one column, "
             f"but has shape {table.shape}."
         )
-    return _checks.frozen(np.array(table, order="C"))
+    return _arguments.frozen(np.array(table, order="C"))
 
 
 def _rounding(given: ArrayLike, table: Array) -> float:
     """Return the entries' relative error. Whole numbers, such as one-hot codes, have none."""
-    rounding = _checks.rounding(given)
+    rounding = _arguments.rounding(given)
     return rounding if rounding and (table % 1).any() else 0.0
 
 
@@ -214,7 +215,7 @@ def _blocks(omega: tuple[int, int], inputs: int, outputs: int) -> dict[str, slic
         raise TypeError(f"omega must be a pair (columns of x, columns of y), but is {omega!r}.")
     blocks = {}
     for side, value, total in ("x", omega[0], inputs), ("y", omega[1], outputs):
-        n = _checks.count(f"omega's count for {side}", value, minimum=0)
+        n = _arguments.count(f"omega's count for {side}", value, minimum=0)
         if n > total:
             raise ValueError(f"omega marks {n} columns of {side}, which has only {total}.")
         blocks[f"{side}_omega"], blocks[f"{side}_gamma"] = slice(0, n), slice(n, total)

@@ -7,8 +7,9 @@ from typing import Any
 
 import numpy as np
 
-from ilpaper import _checks
-from ilpaper._checks import Array
+from ilpaper import _arguments
+from ilpaper._arguments import Array
+from ilpaper._memory import fits_in_memory
 from ilpaper.data.dataset import shared_index
 from ilpaper.data.words import letters_of
 
@@ -74,7 +75,7 @@ def checked_language(meanings: Any, words: Any) -> tuple[Array, list[str]]:
                 f"meanings[{position}] has {len(row)} attributes, but the first has "
                 f"{len(table[0])}. Give every meaning the same attributes."
             )
-    _checks.fits_in_memory(
+    fits_in_memory(
         2 * (len(table[0]) + 1) * len(table) ** 2, f"Tagging {len(table):,} items", "Use a sample."
     )
     attributes = [_one_hot(values) for values in zip(*table, strict=True)]
@@ -84,7 +85,7 @@ def checked_language(meanings: Any, words: Any) -> tuple[Array, list[str]]:
 
 def _entries(name: str, value: Any) -> list[Any]:
     """Return the rows of a list, an array, a series or a data frame, as Python values."""
-    _checks.require_dense(name, value)
+    _arguments.require_dense(name, value)
     entries = value if isinstance(value, Sequence) else np.asanyarray(value).tolist()
     if not isinstance(entries, Sequence) or isinstance(entries, str | bytes):
         raise TypeError(

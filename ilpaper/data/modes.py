@@ -5,8 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from ilpaper import _checks
-from ilpaper._checks import Array
+from ilpaper import _arguments
+from ilpaper._arguments import Array
+from ilpaper._memory import fits_in_memory
 from ilpaper.data.dataset import Dataset, require_dataset
 
 _ZERO = 1e-12  # a value this far below the largest is rounding error
@@ -81,7 +82,7 @@ def modes(data: Dataset) -> Modes:
 
 def input_axes(data: Dataset) -> tuple[Array, Array]:
     """Return the eigenvectors of Σx that span the inputs, as columns, and their eigenvalues."""
-    _checks.fits_in_memory(
+    fits_in_memory(
         6 * (data.x.size + data.y.size) + 3 * min(data.x.shape) * data.y.shape[1],
         f"Finding the modes of {data}",
         "Use fewer examples or columns.",
@@ -127,7 +128,7 @@ def modes_in(data: Dataset, axes: Array, variances: Array) -> Modes:
         u[:, same_lam], v[:, same_lam] = u[:, same_lam] @ rotation, v[:, same_lam] @ rotation
     pushed = variances[:, None] * v
     sines = np.linalg.norm(pushed - delta * v, axis=0) / np.linalg.norm(pushed, axis=0)
-    lam, delta, group, u, v = map(_checks.frozen, (lam, delta, group, u, axes @ v))
+    lam, delta, group, u, v = map(_arguments.frozen, (lam, delta, group, u, axes @ v))
     tolerance = max(_ALIGNED, _ROUNDINGS**2 * max(data._rounding))
     return Modes(lam, delta, group, u, v, float(sines.max()), tolerance)
 

@@ -7,8 +7,9 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ilpaper import _checks
-from ilpaper._checks import Array
+from ilpaper import _arguments
+from ilpaper._arguments import Array
+from ilpaper._memory import fits_in_memory
 from ilpaper.data.dataset import Dataset
 
 
@@ -39,10 +40,10 @@ def tree_dataset(
         ('1.1', '1.2', '1.3', '2.1', '2.2', '2.3')
     """
     children, flips = _checked_tree(branching, flip)
-    generator = np.random.default_rng(_checks.count("seed", seed, minimum=0))
+    generator = np.random.default_rng(_arguments.count("seed", seed, minimum=0))
     leaves = math.prod(children)
-    columns = 2 * leaves if features is None else _checks.count("features", features)
-    _checks.fits_in_memory(
+    columns = 2 * leaves if features is None else _arguments.count("features", features)
+    fits_in_memory(
         3 * leaves * (leaves + columns),
         f"A tree with {len(children)} levels and these branches and features",
         "Use fewer levels, branches or features.",
@@ -102,10 +103,12 @@ def _checked_tree(branching: Sequence[int], flip: ArrayLike) -> tuple[list[int],
             f"branching must list the number of children at each level, but is {branching!r}. "
             "Write branching=(2, 2, 2) for a binary tree of three levels."
         )
-    children = [_checks.count("Each number in branching", count, minimum=2) for count in branching]
+    children = [
+        _arguments.count("Each number in branching", count, minimum=2) for count in branching
+    ]
     if not children:
         raise ValueError("branching is empty, but a tree needs a level. Try branching=(2, 2, 2).")
-    flips = _checks.numbers("flip", flip, "positive")
+    flips = _arguments.numbers("flip", flip, "positive")
     if flips.shape not in ((), (len(children),)):
         raise ValueError(
             f"flip has shape {flips.shape}. Give one probability, or one for each of the "

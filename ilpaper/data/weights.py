@@ -9,8 +9,9 @@ from weakref import WeakValueDictionary
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ilpaper import _checks
-from ilpaper._checks import Array
+from ilpaper import _arguments
+from ilpaper._arguments import Array
+from ilpaper._memory import fits_in_memory
 from ilpaper.data.dataset import Dataset, require_dataset
 from ilpaper.data.modes import modes
 
@@ -23,14 +24,21 @@ _ALIGNED_SHALLOW: WeakValueDictionary[int, Array] = WeakValueDictionary()
 
 
 def random_weights(
-    data: Dataset, *, hidden: Sequence[int] = (50,), std: float = 2e-4, seed: int = 0
+    data: Dataset,
+    *,
+    hidden: Sequence[int] = (50,),
+    std: float | None = None,
+    pi0: float | None = None,
+    seed: int = 0,
 ) -> Weights:
     """Return independent Gaussian weights. The defaults are the authors' for Figure 2.
 
     Args:
         data: The dataset, which sets the numbers of inputs and outputs.
         hidden: The width of each hidden layer; ``()`` gives a shallow network.
-        std: The standard deviation of every weight.
+        std: The standard deviation of every weight. By default, 0.0002.
+        pi0: In place of ``std``, for one hidden layer: the strength that a mode grows from, on
+            average. It makes the variance ``2 * pi0 / width``; see :func:`initial_strength`.
         seed: The seed of a generator private to this call.
 
     Example:
@@ -43,14 +51,28 @@ def random_weights(
             f"hidden must list the hidden layers' widths, but is {hidden!r}. "
             "Write hidden=(50,) for one layer of 50, or hidden=() for none."
         )
-    widths = [_checks.count("Each width in hidden", width) for width in hidden]
-    std = _checks.number("std", std, "positive" if widths else "non-negative")
+    widths = [_arguments.count("Each width in hidden", width) for width in hidden]
+    std = _standard_deviation(std, pi0, widths)
     shapes = [(rows, cols) for cols, rows in pairwise([data.x.shape[1], *widths, data.y.shape[1]])]
-    _checks.fits_in_memory(
+    fits_in_memory(
         sum(rows * cols for rows, cols in shapes), "These weights", "Use narrower hidden layers."
     )
-    generator = np.random.default_rng(_checks.count("seed", seed, minimum=0))
+    generator = np.random.default_rng(_arguments.count("seed", seed, minimum=0))
     return tuple(generator.normal(0, std, shape) for shape in shapes)
+
+
+def _standard_deviation(std: float | None, pi0: float | None, widths: list[int]) -> float:
+    if pi0 is None:
+        size = 2e-4 if std is None else std
+        return _arguments.number("std", size, "positive" if widths else "non-negative")
+    if std is not None:
+        raise ValueError("std and pi0 both set the size of the weights. Give only one of them.")
+    if len(widths) != 1:
+        raise ValueError(
+            f"pi0 sets the size of the weights for one hidden layer, but hidden lists {len(widths)}"
+            ". Give std instead."
+        )
+    return np.sqrt(2 * _arguments.number("pi0", pi0) / widths[0])
 
 
 def aligned_weights(data: Dataset, pi0: float = 1e-6, *, depth: int = 2) -> Weights:
@@ -63,8 +85,8 @@ def aligned_weights(data: Dataset, pi0: float = 1e-6, *, depth: int = 2) -> Weig
         pi0: Every mode's initial strength.
         depth: The number of matrices: 1 is shallow, and 2 is the paper's deep network.
     """
-    depth = _checks.count("depth", depth)
-    pi0 = _checks.number("pi0", _checks.start(pi0, depth), "any")
+    depth = _arguments.count("depth", depth)
+    pi0 = _arguments.number("pi0", _arguments.start(pi0, depth), "any")
     m = modes(data)
     if depth == 1:
         layer = pi0 * m.u @ m.v.T
@@ -127,7 +149,7 @@ def checked_weights(weights: object, data: Dataset | None = None) -> Weights:
             "weights must be a tuple of one or more matrices, first layer first, such as "
             "random_weights returns. For a single matrix, write (w,)."
         )
-    layers = tuple(_checks.numbers(f"weights[{i}]", layer) for i, layer in enumerate(weights))
+    layers = tuple(_arguments.numbers(f"weights[{i}]", layer) for i, layer in enumerate(weights))
     shapes = [layer.shape for layer in layers]
     if any(layer.ndim != 2 or not layer.size for layer in layers) or any(
         below[0] != above[1] for below, above in pairwise(shapes)

@@ -4,7 +4,7 @@ import warnings
 
 import numpy as np
 
-from ilpaper._checks import Array
+from ilpaper._arguments import Array
 from ilpaper.data.dataset import Dataset, require_dataset
 from ilpaper.data.modes import input_axes, input_noise
 

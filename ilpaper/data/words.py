@@ -10,7 +10,7 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from ilpaper._checks import Array
+from ilpaper._arguments import Array
 
 END = "#"
 _SHOWN_AS = {" ": "_", "_": r"\_", END: rf"\{END}"}  # so that no letter passes for another

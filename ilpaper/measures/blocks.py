@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ilpaper._checks import Array
+from ilpaper._arguments import Array
 from ilpaper.run import Run, require_run
 
 # Input block, then output block, in the order of Equations 6 to 9.

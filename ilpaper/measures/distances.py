@@ -8,8 +8,8 @@ from typing import Any, Literal, TypeAlias
 
 import numpy as np
 
-from ilpaper import _checks
-from ilpaper._checks import Array
+from ilpaper import _arguments
+from ilpaper._arguments import Array
 
 Distance: TypeAlias = Literal["hamming", "edit", "euclidean", "cosine"] | Callable[[Any, Any], Any]
 
@@ -21,7 +21,7 @@ class Items:
 
     def __init__(self, kind: str, value: Any) -> None:
         self._kind, self._name, self._value = kind, f"{kind}s", value
-        _checks.require_dense(self._name, value)
+        _arguments.require_dense(self._name, value)
         if isinstance(value, Sequence) and not isinstance(value, str):
             self._rows = list(value)
         else:
@@ -64,7 +64,7 @@ class Items:
 
     def _require_complete(self) -> None:
         for position, row in enumerate(self._rows):
-            if _checks.has_masked(row) or any(map(_is_missing, _parts(row))):
+            if _arguments.has_masked(row) or any(map(_is_missing, _parts(row))):
                 raise ValueError(
                     f"{self._name} has a missing value at position {position}. Leave that item "
                     'out, or, if it is the text "NA", read the file with keep_default_na=False. '
@@ -112,10 +112,10 @@ class Items:
     def _called(self, distance: Callable[[Any, Any], Any]) -> Array:
         name = f"What {self._kind}_distance returns"
         results = [distance(a, b) for a, b in combinations(self._rows, 2)]
-        distances = _checks.numbers(name, results)
+        distances = _arguments.numbers(name, results)
         if distances.ndim > 1:
             raise TypeError(f"{name} must be one number, but has shape {distances.shape[1:]}.")
-        rounding = _TIED + 4 * _checks.rounding(results)
+        rounding = _TIED + 4 * _arguments.rounding(results)
         return _tied(distances - min(distances.min(), 0), rounding * np.abs(distances).max())
 
     def _codes(self) -> list[list[int]]:
@@ -148,7 +148,7 @@ class Items:
                 f"{self._name} hold text or have different lengths, so they are not vectors. "
                 f'Pass {self._kind}_distance="edit" to compare them as sequences of tokens.'
             )
-        vectors = _checks.numbers(self._name, self._value)
+        vectors = _arguments.numbers(self._name, self._value)
         if vectors.ndim > 2 or not vectors.size:
             raise ValueError(
                 f"{self._name} needs a flat row of numbers for each item, but has shape "
@@ -160,7 +160,7 @@ class Items:
         from scipy.spatial.distance import pdist
 
         distances = pdist(vectors)
-        precision = max(_checks.rounding(self._value), np.finfo(float).eps)
+        precision = max(_arguments.rounding(self._value), np.finfo(float).eps)
         noise = _TIED * distances.max() + 4 * precision * np.linalg.norm(vectors, axis=1).max()
         return _tied(distances, noise)
 

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ilpaper import _checks
-from ilpaper._checks import Array
+from ilpaper import _arguments
+from ilpaper._arguments import Array
 from ilpaper.data.dataset import positions_named
 from ilpaper.run import Run, position, require_run
 
@@ -84,7 +84,7 @@ def illusions(
         has bones: 0.56 at its peak, but 0 in truth
     """
     require_run(run)
-    top = None if top is None else _checks.count("top", top)
+    top = None if top is None else _arguments.count("top", top)
     generation = position("generation", generation, len(run.strengths))
     data = run.data
     if len(run.times) < 3:

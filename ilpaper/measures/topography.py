@@ -7,8 +7,9 @@ from typing import Any, NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ilpaper import _checks
-from ilpaper._checks import Array
+from ilpaper import _arguments
+from ilpaper._arguments import Array
+from ilpaper._memory import fits_in_memory
 from ilpaper.data.dataset import shared_index
 from ilpaper.measures.distances import Distance, Items
 
@@ -104,8 +105,8 @@ def topographic_test(
     """
     from scipy.spatial.distance import squareform
 
-    permutations = _checks.count("permutations", permutations)
-    generator = np.random.default_rng(_checks.count("seed", seed, minimum=0))
+    permutations = _arguments.count("permutations", permutations)
+    generator = np.random.default_rng(_arguments.count("seed", seed, minimum=0))
     apart, heard = _distances(meanings, messages, meaning_distance, message_distance)
 
     # A deal changes neither the mean nor the spread of the ranks, so the correlation rises with
@@ -131,7 +132,7 @@ def _distances(
             f"There are {len(meant)} meanings and {len(said)} messages; give one of each per item."
         )
     shared_index(meanings=meanings, messages=messages)
-    _checks.fits_in_memory(
+    fits_in_memory(
         8 * len(meant) ** 2, f"Comparing every pair of {len(meant):,} items", "Use a sample."
     )
     apart = meant.distances(meaning_distance)

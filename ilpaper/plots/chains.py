@@ -9,7 +9,7 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.ticker import MaxNLocator
 
-from ilpaper._checks import Array
+from ilpaper._arguments import Array
 from ilpaper.measures import blocks
 from ilpaper.plots import style
 from ilpaper.run import Run, handed_on, position, require_run

@@ -7,7 +7,7 @@ from matplotlib.axes import Axes
 from matplotlib.image import AxesImage
 from numpy.typing import ArrayLike
 
-from ilpaper import _checks
+from ilpaper import _arguments
 from ilpaper.plots import style
 
 
@@ -32,14 +32,14 @@ def matrix(
         limit: The size that gets the deepest colour. By default, the largest entry's.
         split: Rule a line after this many rows and after this many columns.
     """
-    table = _checks.numbers("values", values)
+    table = _arguments.numbers("values", values)
     if table.ndim != 2 or not table.size:
         raise ValueError(f"values must be a matrix, but has shape {table.shape}.")
     for name, labels, size in ("rows", rows, len(table)), ("columns", columns, table.shape[1]):
         if len(labels) not in (0, size):
             raise ValueError(f"{name} has {len(labels)} labels, but the matrix has {size} {name}.")
     if limit is not None:
-        limit = _checks.number("limit", limit, "non-negative")
+        limit = _arguments.number("limit", limit, "non-negative")
     ax = style.axes_or_new(ax)
     limit = limit or float(np.abs(table).max()) or 1.0
     image = ax.imshow(

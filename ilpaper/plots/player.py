@@ -12,8 +12,8 @@ import numpy as np
 from matplotlib.colors import to_hex
 from numpy.typing import ArrayLike
 
-from ilpaper import _checks
-from ilpaper._checks import Array
+from ilpaper import _arguments
+from ilpaper._arguments import Array
 from ilpaper.plots import style
 
 _SIDE = 320  # of each panel, in SVG units
@@ -55,8 +55,8 @@ def animation(
         labels: A name for each item.
         description: What happens, for a reader who cannot see it.
     """
-    clock, paths = _checks.numbers("times", times), _checks.numbers("points", points)
-    matrices = _checks.numbers("similarities", similarities)
+    clock, paths = _arguments.numbers("times", times), _arguments.numbers("points", points)
+    matrices = _arguments.numbers("similarities", similarities)
     frames, items = clock.size, len(labels)
     wanted = (frames,), (frames, items, 2), (frames, items, items)
     if (clock.shape, paths.shape, matrices.shape) != wanted or not paths.size:

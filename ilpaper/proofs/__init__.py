@@ -15,7 +15,7 @@ from ilpaper.proofs.chains import (
     wide_fixed_point,
 )
 from ilpaper.proofs.learner import deep_solution, escaping_time, hitting_time, shallow_solution
-from ilpaper.proofs.record import Proof
+from ilpaper.proofs.proof import Proof
 from ilpaper.proofs.space import ordering
 
 __all__ = [

@@ -8,7 +8,7 @@ import sympy as sp
 from ilpaper.data.builtin import compositional_dataset
 from ilpaper.proofs import paper
 from ilpaper.proofs.paper import k_x, k_y, n_x, n_y, r
-from ilpaper.proofs.record import Proof, Step, agrees, expression, shown, vanishes
+from ilpaper.proofs.proof import Proof, Step, agrees, expression, shown, vanishes
 
 _P = sp.Symbol("P", positive=True)
 _BIT_VALUES = (-1, 1)

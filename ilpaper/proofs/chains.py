@@ -8,7 +8,7 @@ import sympy as sp
 
 from ilpaper.proofs import paper
 from ilpaper.proofs.paper import delta, lam, pi0, rho, t, tau
-from ilpaper.proofs.record import Proof, Step, agrees, expression, positive, shown, vanishes
+from ilpaper.proofs.proof import Proof, Step, agrees, expression, positive, shown, vanishes
 
 _pi, _T, _s, _w, _x, _y, _g, _gap = sp.symbols("pi T s w x y g gap", positive=True)
 

@@ -6,7 +6,7 @@ import sympy as sp
 
 from ilpaper.proofs import paper
 from ilpaper.proofs.paper import delta, lam, pi0, rho, t, tau
-from ilpaper.proofs.record import Proof, agrees, expression, positive, shown, vanishes
+from ilpaper.proofs.proof import Proof, agrees, expression, positive, shown, vanishes
 from ilpaper.proofs.typeset import factored, latex
 
 _pi = sp.Symbol("pi")

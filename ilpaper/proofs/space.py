@@ -6,7 +6,7 @@ from itertools import pairwise
 import sympy as sp
 
 from ilpaper.proofs import paper
-from ilpaper.proofs.record import Proof, Step, expression, positive
+from ilpaper.proofs.proof import Proof, Step, expression, positive
 
 _P = sp.Symbol("P", positive=True)
 

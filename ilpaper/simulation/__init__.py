@@ -1,7 +1,19 @@
 """Gradient descent in JAX. Nothing here may import the closed forms.
 
-There are three simulators: `chain` trains one chain, `sweeps` many side by side, and `variants` one
-with a caller's own functions. `training` and `stability` hold what they share. `transmission`
-passes on words; its learners (`cohort`) train in the same `lanes` as a sweep's. Only `kernels`,
-`autodiff` and `programs` import JAX as they load.
+`chain` trains one chain, `sweeps` many side by side, `variants` one with a caller's own functions,
+and `transmission` chains that pass on words. Only `kernels`, `autodiff` and `compile_cache` import
+JAX as they load, so call `load_jax` before importing them.
 """
+
+import importlib
+import sys
+
+import numpy as np
+
+
+def load_jax() -> None:
+    """Import JAX. Its import draws from NumPy's global generator, so undo that."""
+    if "jax" not in sys.modules:
+        state = np.random.get_state()  # noqa: NPY002
+        importlib.import_module("jax")
+        np.random.set_state(state)  # noqa: NPY002

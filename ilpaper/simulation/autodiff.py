@@ -8,11 +8,11 @@ import jax
 import jax.numpy as jnp
 import numpy as np
 
-from ilpaper._checks import Array
+from ilpaper._arguments import Array
 from ilpaper.data.dataset import Dataset
 from ilpaper.data.weights import Weights
+from ilpaper.simulation.compile_cache import is_repeatable, jit_afresh
 from ilpaper.simulation.kernels import Layers
-from ilpaper.simulation.programs import is_repeatable, jit_afresh
 
 Examples: TypeAlias = tuple[jax.Array, jax.Array]
 

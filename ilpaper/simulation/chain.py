@@ -6,17 +6,18 @@ from typing import TYPE_CHECKING, Literal
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ilpaper import _checks
-from ilpaper._checks import Array
+from ilpaper import _arguments
+from ilpaper._arguments import Array
 from ilpaper.data.dataset import Dataset, require_dataset
 from ilpaper.data.modes import input_axes, modes_in
 from ilpaper.data.weights import Weights, WeightSource, product, typical_strength, weights_of
 from ilpaper.run import Run, require_room, warn_if_nothing_escapes
+from ilpaper.simulation import load_jax
 from ilpaper.simulation.history import LayerHistory, keeps_weights
 from ilpaper.simulation.progress import progress
-from ilpaper.simulation.reduction import Reduction
+from ilpaper.simulation.reduction import Lesson, Reduction
+from ilpaper.simulation.schedule import Schedule, epochs_at_once, pieces
 from ilpaper.simulation.stability import require_descent
-from ilpaper.simulation.training import Lesson, Schedule, epochs_at_once, load_jax, pieces
 
 if TYPE_CHECKING:
     from ilpaper.simulation.kernels import Trained
@@ -65,8 +66,8 @@ def simulate(
         array([0.77, 0.45, 0.  ])
     """
     require_dataset(data)
-    generations = _checks.count("generations", generations)
-    real = _checks.share("real", real)
+    generations = _arguments.count("generations", generations)
+    real = _arguments.share("real", real)
     schedule = Schedule.of(times, duration, step)
     history = LayerHistory() if keeps_weights(record) else None
 

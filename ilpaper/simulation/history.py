@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ilpaper._checks import Array
+from ilpaper._arguments import Array
 from ilpaper.data.weights import Weights
 from ilpaper.simulation.reduction import Reduction
 

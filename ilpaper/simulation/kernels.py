@@ -16,9 +16,9 @@ import jax.numpy as jnp
 import numpy as np
 from numpy.typing import NDArray
 
-from ilpaper._checks import Array
+from ilpaper._arguments import Array
 from ilpaper.data.weights import Weights
-from ilpaper.simulation.training import Lesson
+from ilpaper.simulation.reduction import Lesson
 
 Layers: TypeAlias = tuple[jax.Array, ...]
 

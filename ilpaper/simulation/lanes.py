@@ -9,9 +9,10 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from ilpaper._checks import Array
+from ilpaper._arguments import Array
 from ilpaper.data.weights import Weights
-from ilpaper.simulation.training import Lesson, epochs_at_once, pieces
+from ilpaper.simulation.reduction import Lesson
+from ilpaper.simulation.schedule import epochs_at_once, pieces
 
 
 @contextlib.contextmanager

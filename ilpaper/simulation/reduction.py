@@ -6,11 +6,19 @@ use, and there are at most rank(x) + outputs of those, however wide the layer is
 """
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
-from ilpaper._checks import Array
+from ilpaper._arguments import Array
 from ilpaper.data.weights import Weights, product
+
+
+class Lesson(NamedTuple):
+    """All that gradient descent needs of the examples, written in the eigenvectors of Σx."""
+
+    variances: Array  # the diagonal of Σx
+    sigma_yx: Array
 
 
 @dataclass(frozen=True)

@@ -4,9 +4,9 @@ import math
 
 import numpy as np
 
-from ilpaper._checks import Array
+from ilpaper._arguments import Array
 from ilpaper.data.weights import Weights, product
-from ilpaper.simulation.training import Lesson
+from ilpaper.simulation.reduction import Lesson
 
 OVERFLOW = 1e150  # outputs beyond this cannot be squared
 _BARELY_DAMPED = -0.99  # an error multiplied by this in each epoch flips sign, and hardly shrinks

@@ -5,16 +5,18 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ilpaper import _checks
-from ilpaper._checks import Array
+from ilpaper import _arguments
+from ilpaper._arguments import Array
+from ilpaper._memory import fits_in_memory
 from ilpaper.data.dataset import Dataset, require_dataset
 from ilpaper.data.modes import input_axes, modes_in
 from ilpaper.data.weights import Weights, WeightSource, product, weights_of
+from ilpaper.simulation import load_jax
 from ilpaper.simulation.lanes import side_by_side, workers
 from ilpaper.simulation.progress import progress
-from ilpaper.simulation.reduction import Reduction
+from ilpaper.simulation.reduction import Lesson, Reduction
+from ilpaper.simulation.schedule import Schedule
 from ilpaper.simulation.stability import require_descent
-from ilpaper.simulation.training import Lesson, Schedule, load_jax
 
 
 def sweep(
@@ -51,9 +53,10 @@ def sweep(
         array([2., 3., 8.])
     """
     require_dataset(data)
-    generations, step = _checks.count("generations", generations), _checks.number("step", step)
-    real = _checks.share("real", real)
-    lengths = _checks.flat("durations", _checks.numbers("durations", durations, "positive"))
+    generations = _arguments.count("generations", generations)
+    step = _arguments.number("step", step)
+    real = _arguments.share("real", real)
+    lengths = _arguments.flat("durations", _arguments.numbers("durations", durations, "positive"))
     epochs = np.array([Schedule.of([length], length, step).epochs for length in lengths])
     if not isinstance(weights, Sequence) or not weights or isinstance(weights[0], np.ndarray):
         raise TypeError(
@@ -65,7 +68,7 @@ def sweep(
     v = axes.T @ m.v
     first_lesson = Lesson(variances, sigma_yx=data.y.T @ (data.x @ axes) / len(data.x))
     shape = len(weights), len(epochs), generations, len(m.lam)
-    _checks.fits_in_memory(np.prod(shape, dtype=float), "This sweep", "Split it into smaller ones.")
+    fits_in_memory(np.prod(shape, dtype=float), "This sweep", "Split it into smaller ones.")
     starts = _Starts(weights, data, axes, generations)
     load_jax()
     from ilpaper.simulation import kernels

@@ -8,16 +8,18 @@ from typing import TYPE_CHECKING, Any, Literal
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ilpaper import _checks
-from ilpaper._checks import Array
+from ilpaper import _arguments
+from ilpaper._arguments import Array
 from ilpaper.data.dataset import Dataset
 from ilpaper.data.modes import input_axes, modes
 from ilpaper.data.weights import Weights, WeightSource, typical_strength, weights_of
 from ilpaper.run import Run, require_room, strength_reader, warn_if_nothing_escapes
+from ilpaper.simulation import load_jax
 from ilpaper.simulation.history import FitHistory, Snapshot, keeps_weights
 from ilpaper.simulation.progress import progress
+from ilpaper.simulation.reduction import Lesson
+from ilpaper.simulation.schedule import Schedule, epochs_at_once, pieces
 from ilpaper.simulation.stability import OVERFLOW, require_bounded, require_descent, swings
-from ilpaper.simulation.training import Lesson, Schedule, epochs_at_once, load_jax, pieces
 
 if TYPE_CHECKING:
     from ilpaper.simulation.autodiff import State, Trainer
@@ -77,9 +79,9 @@ def simulate_variant(
         >>> il.simulate_variant(data, weights, generations=3, duration=10, teach=bottleneck)
         Run(simulated: 3 generations, 101 times, 8 modes)
     """
-    generations = _checks.count("generations", generations)
+    generations = _arguments.count("generations", generations)
     schedule = Schedule.of(times, duration, step)
-    rng = np.random.default_rng(_checks.count("seed", seed, minimum=0))
+    rng = np.random.default_rng(_arguments.count("seed", seed, minimum=0))
     for name, hook in ("forward", forward), ("batch", batch), ("teach", teach):
         if hook is not None and not callable(hook):
             raise TypeError(f"{name} must be a function, but is {hook!r}.")

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from ilpaper._checks import Array
+from ilpaper._arguments import Array
 
 OTHER = {".": ",", ",": "."}
 

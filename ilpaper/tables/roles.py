@@ -5,7 +5,7 @@ from typing import TypedDict
 import numpy as np
 
 from ilpaper.data.dataset import Dataset
-from ilpaper.tables import doubts, limits, long, missing, vectors, wide
+from ilpaper.tables import limits, long, lookalikes, missing, vectors, wide
 from ilpaper.tables.grid import Column, Grid
 from ilpaper.tables.layout import Layout
 from ilpaper.tables.options import Options
@@ -41,7 +41,7 @@ def assemble(grid: Grid, options: Options, decimal: str | None) -> Table:
     if is_long:
         long.refuse_lone_typo(layout)
     else:
-        doubts.refuse_summary_row(grid, coded)
+        lookalikes.refuse_summary_row(grid, coded)
 
     y, features = vectors.side(layout.outputs, coded, len(items), "features")
     if layout.inputs:
@@ -50,7 +50,7 @@ def assemble(grid: Grid, options: Options, decimal: str | None) -> Table:
         x, inputs = np.eye(len(items)), items
     table = Table(x, y, items=items, inputs=inputs, features=features)
     table.encodings = _encodings(layout, coded)
-    table.notes = (*grid.notes, *doubts.notes(layout, coded, x))
+    table.notes = (*grid.notes, *lookalikes.notes(layout, coded, x))
     return table
 
 

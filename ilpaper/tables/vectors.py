@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from ilpaper._checks import Array
+from ilpaper._arguments import Array
 from ilpaper.data.words import pair_counts, pairs_in
 from ilpaper.tables import decimals, kinds, limits
 from ilpaper.tables.grid import Column, text

@@ -12,7 +12,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from ilpaper._checks import Array
+from ilpaper._arguments import Array
 from ilpaper.data.modes import Modes
 from ilpaper.theory import learner
 

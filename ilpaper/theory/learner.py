@@ -3,8 +3,8 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ilpaper import _checks
-from ilpaper._checks import Array
+from ilpaper import _arguments
+from ilpaper._arguments import Array
 
 _NEGLIGIBLE = 1e-17  # adding this to 1 changes nothing
 
@@ -85,7 +85,7 @@ def escaping_time(
         >>> il.escaping_time(lam=[1, 0.001], delta=1, pi0=1e-6, rho=0.005).round(2)
         array([4.26,  inf])
     """
-    depth = _checks.solved_depth(depth)
+    depth = _arguments.solved_depth(depth)
     lam, delta, pi0, tau, rho = _mode_arguments(lam, delta, pi0, tau, depth, rho=_margin(rho))
     target = lam / delta
     time = _travel_time(target, delta, pi0, rho - pi0, target - rho, depth)
@@ -114,7 +114,7 @@ def hitting_time(
         >>> il.hitting_time(lam=[1, 0.001], delta=1, pi0=1e-6, rho=0.005).round(2)
         array([9.55, 0.  ])
     """
-    depth = _checks.solved_depth(depth)
+    depth = _arguments.solved_depth(depth)
     lam, delta, pi0, tau, rho = _mode_arguments(lam, delta, pi0, tau, depth, rho=_margin(rho))
     target = lam / delta
     distance = np.abs(target - pi0)
@@ -141,17 +141,17 @@ def _travel_time(
 
 
 def _margin(rho: ArrayLike) -> Array:
-    return _checks.numbers("rho", rho, "positive")
+    return _arguments.numbers("rho", rho, "positive")
 
 
 def _mode_arguments(
     lam: ArrayLike, delta: ArrayLike, pi0: ArrayLike, tau: ArrayLike, depth: int, **last: Array
 ) -> tuple[Array, ...]:
-    return _checks.broadcast(
-        lam=_checks.numbers("lam", lam, "non-negative"),
-        delta=_checks.numbers("delta", delta, "positive"),
-        pi0=_checks.start(pi0, depth),
-        tau=_checks.numbers("tau", tau, "positive"),
+    return _arguments.broadcast(
+        lam=_arguments.numbers("lam", lam, "non-negative"),
+        delta=_arguments.numbers("delta", delta, "positive"),
+        pi0=_arguments.start(pi0, depth),
+        tau=_arguments.numbers("tau", tau, "positive"),
         **last,
     )
 
@@ -159,7 +159,7 @@ def _mode_arguments(
 def _trajectory_arguments(
     t: ArrayLike, lam: ArrayLike, delta: ArrayLike, pi0: ArrayLike, tau: ArrayLike, depth: int
 ) -> tuple[Array, Array, Array, Array]:
-    t = _checks.numbers("t", t, "non-negative", infinite=True)
+    t = _arguments.numbers("t", t, "non-negative", infinite=True)
     lam, delta, pi0, tau, t = _mode_arguments(lam, delta, pi0, tau, depth, t=t)
     with np.errstate(over="ignore"):
         return t / tau, lam, delta, pi0

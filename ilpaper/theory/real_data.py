@@ -7,8 +7,8 @@ its `rate`, 2λT. A learner that is taught x hands on f(x), by Equation 2.
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ilpaper import _checks
-from ilpaper._checks import Array
+from ilpaper import _arguments
+from ilpaper._arguments import Array
 
 
 def critical_share(
@@ -38,11 +38,11 @@ def critical_share(
         >>> keep[2:4].round(3), revive[2:4].round(3)
         (array([0.005, 0.406]), array([0.432, 0.616]))
     """
-    lam, delta, pi0, duration = _checks.broadcast(
-        lam=_checks.numbers("lam", lam, "non-negative"),
-        delta=_checks.numbers("delta", delta, "positive"),
-        pi0=_checks.start(pi0, depth=2),
-        duration=_checks.numbers("duration", duration, "positive"),
+    lam, delta, pi0, duration = _arguments.broadcast(
+        lam=_arguments.numbers("lam", lam, "non-negative"),
+        delta=_arguments.numbers("delta", delta, "positive"),
+        pi0=_arguments.start(pi0, depth=2),
+        duration=_arguments.numbers("duration", duration, "positive"),
     )
     with np.errstate(over="ignore", divide="ignore"):
         rate = 2 * (lam * duration)

@@ -7,8 +7,9 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ilpaper import _checks
-from ilpaper._checks import Array
+from ilpaper import _arguments
+from ilpaper._arguments import Array
+from ilpaper._memory import fits_in_memory
 from ilpaper.data.dataset import Dataset
 from ilpaper.data.modes import Modes, modes
 from ilpaper.run import (
@@ -68,10 +69,10 @@ def predict(
         >>> print(abs(il.predict(data, pi0=1e-6, **chain).strengths - run.strengths).max() < 1e-4)
         True
     """
-    depth = _checks.solved_depth(depth)
-    pi0 = _checks.number("pi0", _checks.start(pi0, depth), "any")
-    generations = _checks.count("generations", generations)
-    real = _checks.share("real", real)
+    depth = _arguments.solved_depth(depth)
+    pi0 = _arguments.number("pi0", _arguments.start(pi0, depth), "any")
+    generations = _arguments.count("generations", generations)
+    real = _arguments.share("real", real)
     times, duration, step = checked_schedule(times, duration, step)
     m = modes(data)
     finite_step.require_covered(step, m, start=pi0, depth=depth)
@@ -125,18 +126,19 @@ def predict_sweep(
         >>> (finals[0, :, -1] > 0.005).sum(axis=-1)  # modes that survive
         array([2, 3, 8])
     """
-    depth, generations = _checks.solved_depth(depth), _checks.count("generations", generations)
-    real = _checks.share("real", real)
-    starts = _checks.flat("pi0", _checks.start(pi0, depth))
-    lengths = _checks.flat("durations", _checks.numbers("durations", durations, "positive"))
+    depth = _arguments.solved_depth(depth)
+    generations = _arguments.count("generations", generations)
+    real = _arguments.share("real", real)
+    starts = _arguments.flat("pi0", _arguments.start(pi0, depth))
+    lengths = _arguments.flat("durations", _arguments.numbers("durations", durations, "positive"))
     m = modes(data)
     if step is not None:
-        step = _checks.number("step", step)
+        step = _arguments.number("step", step)
         lengths = finite_step.whole_epochs(lengths, step)
         finite_step.require_covered(step, m, start=starts.max(), depth=depth)
     shape = len(starts), len(lengths), generations, len(m.lam)
     entries = float(len(starts)) * len(lengths) * (generations + _TEMPORARIES) * len(m.lam)
-    _checks.fits_in_memory(entries, "This sweep", "Split it into smaller ones.")
+    fits_in_memory(entries, "This sweep", "Split it into smaller ones.")
     warn_if_inexact(m)
     finals = np.empty(shape)
     grid = starts[:, None, None], lengths[:, None]
@@ -168,10 +170,10 @@ def checked_schedule(
     times: ArrayLike | None, duration: float, step: float | None
 ) -> tuple[Array, float, float | None]:
     """Check a caller's times, duration and step. With a step, round them as a simulation does."""
-    duration = _checks.number("duration", duration)
+    duration = _arguments.number("duration", duration)
     if step is None:
         return recording_times(times, duration, overshoot=_SLACK * duration), duration, None
-    step = _checks.number("step", step)
+    step = _arguments.number("step", step)
     trained = float(finite_step.whole_epochs(duration, step))
     return recording_epochs(times, duration, step) * step, trained, step
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ilpaper._checks import Array
+from ilpaper._arguments import Array
 from ilpaper.data.modes import Modes
 from ilpaper.data.weights import Weights
 from ilpaper.theory import finite_step

@@ -6,14 +6,14 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ilpaper import _checks
-from ilpaper._checks import Array
+from ilpaper import _arguments
+from ilpaper._arguments import Array
 from ilpaper.data.dataset import Dataset, require_dataset
 from ilpaper.data.modes import Modes, input_axes, modes_in
 from ilpaper.data.weights import WeightSource, typical_strength, weights_of
 from ilpaper.run import Run, require_room, warn_if_nothing_escapes
 from ilpaper.theory import finite_step
-from ilpaper.theory.doubts import Shadow, broken_assumptions
+from ilpaper.theory.error_estimate import Shadow, broken_assumptions
 from ilpaper.theory.recursion import batches, checked_schedule, warn_if_inexact, working_room
 from ilpaper.theory.riccati import DeepLearner, ShallowLearner
 
@@ -61,8 +61,8 @@ def predict_run(
         True
     """
     require_dataset(data)
-    generations = _checks.count("generations", generations)
-    real = _checks.share("real", real)
+    generations = _arguments.count("generations", generations)
+    real = _arguments.share("real", real)
     times, duration, step = checked_schedule(times, duration, step)
     axes, variances = input_axes(data)
     m = modes_in(data, axes, variances)
@@ -79,7 +79,7 @@ def predict_run(
     taught, readings, shadow = np.diag(m.target), data.x @ m.v, Shadow(m, duration, real)
     for generation in range(generations):
         layers = weights_of(weights, generation, data)
-        depth = _checks.solved_depth(len(layers))
+        depth = _arguments.solved_depth(len(layers))
         _require_stable(step, m, variances.max(), depth)
         doubts |= dict.fromkeys(broken_assumptions(m, layers))
         learner = (DeepLearner if depth == 2 else ShallowLearner).start(m, taught, layers, step)

@@ -3,8 +3,8 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ilpaper import _checks
-from ilpaper._checks import Array
+from ilpaper import _arguments
+from ilpaper._arguments import Array
 from ilpaper.data.dataset import Dataset
 from ilpaper.data.modes import Modes, modes
 from ilpaper.theory import learner
@@ -56,15 +56,16 @@ def window_ends(
     m: Modes, keep: int, generations: int, pi0: float, rho: float, depth: int
 ) -> tuple[float, float]:
     """Return the least duration that keeps and the most that erases, in whichever order."""
-    depth = _checks.solved_depth(depth)
-    generations = _checks.count("generations", generations)
-    keep, groups = _checks.count("keep", keep, minimum=0), len(m.first)
+    depth = _arguments.solved_depth(depth)
+    generations = _arguments.count("generations", generations)
+    keep, groups = _arguments.count("keep", keep, minimum=0), len(m.first)
     if keep > groups:
         raise ValueError(
             f"keep={keep}, but this dataset has only {groups} groups of modes. keep counts groups, "
             f"not modes: choose from 0 to {groups}."
         )
-    pi0, rho = _checks.number("pi0", _checks.start(pi0, depth), "any"), _checks.number("rho", rho)
+    pi0 = _arguments.number("pi0", _arguments.start(pi0, depth), "any")
+    rho = _arguments.number("rho", rho)
     _require_margin(pi0, rho)
     target, delta = m.target[m.first], m.delta[m.first]
     if rho < 1e-12 * generations * target.max():
@@ -122,13 +123,13 @@ def lifetime(
         >>> il.lifetime(m.lam, m.delta, pi0=1e-6, rho=0.005, duration=10)[2:4]
         array([573.,   7.])
     """
-    depth = _checks.solved_depth(depth)
-    lam, delta, pi0, rho, duration = _checks.broadcast(
-        lam=_checks.numbers("lam", lam, "non-negative"),
-        delta=_checks.numbers("delta", delta, "positive"),
-        pi0=_checks.start(pi0, depth),
-        rho=_checks.numbers("rho", rho, "positive"),
-        duration=_checks.numbers("duration", duration, "positive"),
+    depth = _arguments.solved_depth(depth)
+    lam, delta, pi0, rho, duration = _arguments.broadcast(
+        lam=_arguments.numbers("lam", lam, "non-negative"),
+        delta=_arguments.numbers("delta", delta, "positive"),
+        pi0=_arguments.start(pi0, depth),
+        rho=_arguments.numbers("rho", rho, "positive"),
+        duration=_arguments.numbers("duration", duration, "positive"),
     )
     _require_margin(pi0, rho)
     with np.errstate(over="ignore"):

@@ -2,9 +2,9 @@ import pytest
 
 from ilpaper import proofs
 from ilpaper.claims import chains
-from ilpaper.claims.record import Verdict
+from ilpaper.claims.claim import Verdict
 from ilpaper.proofs import paper
-from ilpaper.proofs.record import Proof, Step
+from ilpaper.proofs.proof import Proof, Step
 
 ROWS = {name: row for chapter in chains.CHAPTERS for name, row in chapter.claims.items()}
 RESTS_ON = [

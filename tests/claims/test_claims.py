@@ -8,7 +8,7 @@ from support import ROOT
 from ilpaper import claims
 from ilpaper.claims import table
 from ilpaper.claims.book import CHAPTERS
-from ilpaper.claims.record import Chapter, Finding, Verdict
+from ilpaper.claims.claim import Chapter, Finding, Verdict
 from ilpaper.cli import main
 from ilpaper.proofs import paper
 

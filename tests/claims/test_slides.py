@@ -2,7 +2,7 @@ import pytest
 import sympy as sp
 
 from ilpaper.claims import slides
-from ilpaper.claims.record import Settings, Verdict
+from ilpaper.claims.claim import Settings, Verdict
 from ilpaper.claims.slides import eps, s, start, t, tau
 
 SLOW_GROWTH = sp.exp(s * t / tau)  # the factor 2 is missing

@@ -9,7 +9,7 @@ import pytest
 from sample_tables import CLEAN
 
 from ilpaper import cli
-from ilpaper.cli.files import staged
+from ilpaper._files import staged
 
 
 @pytest.mark.parametrize("command", [[], ["predict"], ["figure2"], ["verify"]])

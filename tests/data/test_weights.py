@@ -53,3 +53,25 @@ def test_a_single_row_or_column_is_aligned_only_if_it_was_made_so(inputs, output
     data = noise(4, inputs, outputs)
     assert il.initial_strength(il.random_weights(data, hidden=())) == 0
     assert il.initial_strength(il.aligned_weights(data, 0.3, depth=1)) == pytest.approx(0.3)
+
+
+def test_pi0_is_the_mean_start_of_a_mode_at_any_width(data):
+    m = il.modes(data)
+    for width in 500, 8000:
+        w1, w2 = il.random_weights(data, hidden=(width,), pi0=3e-5)
+        starts = np.sum((w1 @ m.v + w2.T @ m.u) ** 2, axis=0) / 4
+        assert starts.mean() == pytest.approx(3e-5, rel=0.05)
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"pi0": 1e-6, "std": 2e-4}, "only one"),
+        ({"pi0": 1e-6, "hidden": ()}, "one hidden layer.* Give std"),
+        ({"pi0": 1e-6, "hidden": (5, 5)}, "one hidden layer.* Give std"),
+        ({"pi0": 0}, "pi0 must be positive"),
+    ],
+)
+def test_pi0_is_refused_where_it_sets_no_size(data, options, message):
+    with pytest.raises(ValueError, match=message):
+        il.random_weights(data, **options)

@@ -7,7 +7,7 @@ from support import noise
 
 import ilpaper as il
 from ilpaper.simulation.kernels import descent, evaluate
-from ilpaper.simulation.training import Lesson
+from ilpaper.simulation.reduction import Lesson
 
 
 @pytest.mark.parametrize("hidden", [(), (4,), (4, 2), (3, 5, 2)])

@@ -6,7 +6,6 @@ from numpy.testing import assert_allclose
 from support import REFERENCE, noise, planted
 
 import ilpaper as il
-from ilpaper import _checks
 
 
 @pytest.mark.parametrize("case", REFERENCE["figure2_chains"])
@@ -98,7 +97,8 @@ LARGE_CALLS = {
 @pytest.mark.parametrize("call", LARGE_CALLS.values(), ids=LARGE_CALLS)
 def test_the_memory_guard_counts_all_that_a_prediction_takes(call, monkeypatch):
     counted = []
-    monkeypatch.setattr(_checks, "fits_in_memory", lambda entries, *_: counted.append(8 * entries))
+    for module in "ilpaper.run", "ilpaper.theory.recursion":
+        monkeypatch.setattr(f"{module}.fits_in_memory", lambda size, *_: counted.append(8 * size))
     tracemalloc.start()
     try:
         call()

@@ -6,8 +6,8 @@ from pathlib import Path
 
 import numpy as np
 
+from ilpaper._files import staged
 from ilpaper.cli.figure2 import runs
-from ilpaper.cli.files import staged
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -5,9 +5,9 @@ import sys
 import warnings
 from pathlib import Path
 
-from ilpaper.cli.files import staged
+from ilpaper._files import staged
 from ilpaper.cli.predict import report, wording
-from ilpaper.cli.predict.record import Report
+from ilpaper.cli.predict.schema import Report
 from ilpaper.cli.predict.settings import Request
 from ilpaper.tables import read_table
 

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ilpaper._checks import Array
-from ilpaper.cli.predict.record import Settings
+from ilpaper._arguments import Array
+from ilpaper.cli.predict.schema import Settings
 from ilpaper.data.dataset import Dataset
 from ilpaper.data.modes import Modes, input_axes
 from ilpaper.simulation.chain import simulate

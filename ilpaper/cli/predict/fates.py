@@ -10,8 +10,8 @@ import math
 import numpy as np
 from numpy.typing import NDArray
 
-from ilpaper._checks import Array
-from ilpaper.cli.predict.record import Fate, Settings
+from ilpaper._arguments import Array
+from ilpaper.cli.predict.schema import Fate, Settings
 from ilpaper.data.modes import Modes
 from ilpaper.theory.learner import escaping_time, hitting_time
 from ilpaper.theory.survival import lifetime, window_ends

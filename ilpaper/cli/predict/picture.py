@@ -6,7 +6,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
-from ilpaper.cli.predict.record import Mode, Report
+from ilpaper.cli.predict.schema import Mode, Report
 from ilpaper.plots import style
 
 _COLOURS = 7  # after these, the palette comes round again, paler

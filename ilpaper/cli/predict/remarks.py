@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ilpaper._checks import Array
+from ilpaper._arguments import Array
 from ilpaper.cli.predict import fates
-from ilpaper.cli.predict.record import Settings
+from ilpaper.cli.predict.schema import Settings
 from ilpaper.data.dataset import Dataset
 from ilpaper.data.modes import Modes
 

@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.typing import NDArray
 
-from ilpaper._checks import Array
+from ilpaper._arguments import Array
 from ilpaper.cli.predict import descent, fates, learnable, remarks
 from ilpaper.cli.predict.descent import Descent
-from ilpaper.cli.predict.record import (
+from ilpaper.cli.predict.schema import (
     Feature,
     Mode,
     Report,

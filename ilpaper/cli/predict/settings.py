@@ -7,10 +7,10 @@ from functools import cache
 
 import numpy as np
 
-from ilpaper import _checks
-from ilpaper._checks import Array
+from ilpaper import _arguments
+from ilpaper._arguments import Array
 from ilpaper.cli.predict import fates
-from ilpaper.cli.predict.record import Settings, Window
+from ilpaper.cli.predict.schema import Settings, Window
 from ilpaper.data.modes import Modes
 
 MOST_GENERATIONS = 1000
@@ -35,7 +35,7 @@ class Request:
 
 def choose(m: Modes, request: Request, *, words: bool) -> tuple[Settings, Window, list[str]]:
     """Return the settings, their training window, and a sentence for each that was derived."""
-    generations = _checks.count("generations", request.generations)
+    generations = _arguments.count("generations", request.generations)
     if generations > MOST_GENERATIONS:
         raise ValueError(
             f"generations is {generations:,}, and the limit is {MOST_GENERATIONS:,}. The "
@@ -71,7 +71,7 @@ def choose(m: Modes, request: Request, *, words: bool) -> tuple[Settings, Window
     if duration is None:
         duration, why = _duration(shortest, longest)
         reasons.append(f"--duration {duration:.12g} was derived from the table: {why}.")
-    duration = _checks.number("duration", duration)
+    duration = _arguments.number("duration", duration)
     settings = Settings(generations, duration, keep, start(keep), rho, request.whiten)
     return settings, Window(shortest < longest, finite(shortest), finite(longest)), reasons
 
@@ -87,8 +87,8 @@ def _start_and_margin(m: Modes, request: Request, reasons: list[str]) -> tuple[f
     unit = 1.0 if 0.1 <= largest <= 1e4 else _power_of_ten_below(largest)
     if unit != 1 and None in (request.pi0, request.rho):
         reasons.append(f"The defaults of π0 and ρ were multiplied by {unit:g} to suit the units.")
-    pi0 = _PI0 * unit if request.pi0 is None else _checks.number("pi0", request.pi0)
-    rho = _RHO * unit if request.rho is None else _checks.number("rho", request.rho)
+    pi0 = _PI0 * unit if request.pi0 is None else _arguments.number("pi0", request.pi0)
+    rho = _RHO * unit if request.rho is None else _arguments.number("rho", request.rho)
     if largest <= rho + pi0:
         raise ValueError(
             f"The strongest mode's target is {largest:.3g}, which leaves no room above "

@@ -4,7 +4,7 @@ import textwrap
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 
-from ilpaper.cli.predict.record import Fate, Mode, Report, TableSummary, Weight
+from ilpaper.cli.predict.schema import Fate, Mode, Report, TableSummary, Weight
 from ilpaper.data.words import END
 
 _WIDTH = 88

@@ -1,16 +1,14 @@
 """Turn a caller's arguments into checked values, or say what is wrong with them."""
 
-import contextlib
-import functools
 import math
 import operator
-import os
-from collections.abc import Iterator, Sequence
-from pathlib import Path
+from collections.abc import Sequence
 from typing import Any, Literal, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
+
+from ilpaper._memory import fits_in_memory
 
 Array: TypeAlias = NDArray[np.float64]
 Sign: TypeAlias = Literal["positive", "non-negative", "any"]
@@ -170,48 +168,6 @@ def instance(name: str, value: object, kind: type[Any], source: str) -> None:
         raise TypeError(
             f"{name} must be a {kind.__name__}, not {type(value).__name__}. Get one from {source}."
         )
-
-
-def fits_in_memory(entries: float, what: str, way_out: str) -> None:
-    """Refuse, before allocating, work whose float64 entries would fill over half of memory."""
-    allowed = _memory() / 2
-    if 8 * entries > allowed:
-        needed = f"about {8 * entries / 1e9:,.1f} GB" if entries < 1e14 else "over a million GB"
-        raise ValueError(
-            f"{what} would need {needed} of memory, and the limit is half of what this process "
-            f"may use, {allowed / 1e9:.1f} GB. {way_out}"
-        )
-
-
-@functools.cache
-def _memory(root: Path = Path("/")) -> int:
-    """Return the bytes that this process may use, or 16 GB if the system will not say."""
-    total = 16 * 10**9
-    with contextlib.suppress(AttributeError, OSError, ValueError):
-        total = os.sysconf("SC_PAGE_SIZE") * os.sysconf("SC_PHYS_PAGES")
-    for file in _limit_files(root):
-        with contextlib.suppress(OSError, ValueError):  # it is absent, or says "max"
-            total = min(total, int(file.read_text()))
-    return total
-
-
-def _limit_files(root: Path) -> Iterator[Path]:
-    """Yield each file in which a Linux control group might limit this process's memory.
-
-    Containers and SLURM set their limits there, on the process's own group or on one above it.
-    """
-    try:
-        memberships = (root / "proc/self/cgroup").read_text().splitlines()
-    except OSError:
-        return
-    for membership in memberships:
-        _, controllers, path = membership.split(":", 2)
-        group = Path(path.lstrip("/"))
-        for folder in group, *group.parents:
-            if not controllers:  # version 2
-                yield root / "sys/fs/cgroup" / folder / "memory.max"
-            elif "memory" in controllers.split(","):
-                yield root / "sys/fs/cgroup/memory" / folder / "memory.limit_in_bytes"
 
 
 def frozen(array: NDArray[Any]) -> NDArray[Any]:

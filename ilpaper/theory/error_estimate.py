@@ -9,7 +9,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from ilpaper._checks import Array
+from ilpaper._arguments import Array
 from ilpaper.data.modes import Modes
 from ilpaper.data.weights import Weights
 from ilpaper.theory.riccati import DeepLearner, ShallowLearner

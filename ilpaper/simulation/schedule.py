@@ -1,29 +1,19 @@
-"""What the three simulators share: epochs, and training in pieces."""
+"""A learner's epochs: how many, which are recorded, and how many are run at once."""
 
-import importlib
-import sys
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from ilpaper import _checks
-from ilpaper._checks import Array
+from ilpaper import _arguments
+from ilpaper._arguments import Array
 from ilpaper.data.dataset import Dataset
 from ilpaper.data.modes import Modes
 from ilpaper.data.weights import Weights
 from ilpaper.run import History, Run, recording_epochs
 
 _MOST_EPOCHS = 10**9  # about an hour on the smallest network, so surely a mistake of units
-
-
-class Lesson(NamedTuple):
-    """All that gradient descent needs of the examples, written in the eigenvectors of Σx."""
-
-    variances: Array  # the diagonal of Σx
-    sigma_yx: Array
 
 
 @dataclass(frozen=True)
@@ -37,7 +27,7 @@ class Schedule:
     @classmethod
     def of(cls, times: ArrayLike | None, duration: float, step: float) -> "Schedule":
         """Check a caller's times, duration and step, which are all in units of τ."""
-        step, duration = _checks.number("step", step), _checks.number("duration", duration)
+        step, duration = _arguments.number("step", step), _arguments.number("duration", duration)
         if not 0.5 < duration / step <= _MOST_EPOCHS:
             raise ValueError(
                 f"duration={duration:g} at step={step:g} is {duration / step:.3g} epochs, but a "
@@ -67,14 +57,6 @@ class Schedule:
     ) -> Run:
         """Return the run that was trained and recorded on this schedule."""
         return Run(data, m, self.times, self.duration, self.step, strengths, outputs, history)
-
-
-def load_jax() -> None:
-    """Import JAX. Its import draws from NumPy's global generator, so undo that."""
-    if "jax" not in sys.modules:
-        state = np.random.get_state()  # noqa: NPY002
-        importlib.import_module("jax")
-        np.random.set_state(state)  # noqa: NPY002
 
 
 def pieces(

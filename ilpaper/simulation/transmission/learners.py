@@ -6,11 +6,12 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from ilpaper._checks import Array
+from ilpaper._arguments import Array
 from ilpaper.data.weights import Weights, product
+from ilpaper.simulation import load_jax
 from ilpaper.simulation.lanes import side_by_side, workers
+from ilpaper.simulation.reduction import Lesson
 from ilpaper.simulation.stability import curvature, require_descent
-from ilpaper.simulation.training import Lesson, load_jax
 
 TOLERANCE = 1e-7  # a learner has converged once every output is this close to its target
 ROUND = 200  # epochs between two looks at whether it has

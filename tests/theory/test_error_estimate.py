@@ -1,6 +1,6 @@
 """A predicted run is right or warns. For the shares over more datasets, run this file:
 
-PYTHONPATH=tests python tests/theory/test_doubts.py 1000
+PYTHONPATH=tests python tests/theory/test_error_estimate.py 1000
 """
 
 import sys

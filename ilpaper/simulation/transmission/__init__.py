@@ -8,12 +8,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from ilpaper import _checks
-from ilpaper._checks import Array
+from ilpaper import _arguments
+from ilpaper._arguments import Array
+from ilpaper._memory import fits_in_memory
 from ilpaper.data.language import Spelling, checked_language
 from ilpaper.data.weights import Weights
-from ilpaper.simulation.cohort import Learner, train, warn_if_silent
 from ilpaper.simulation.progress import progress
+from ilpaper.simulation.transmission.learners import Learner, train, warn_if_silent
 
 _STD = 1e-6  # of the initial weights, which then decide nothing but ties
 
@@ -74,12 +75,13 @@ def transmit(
         True
     """
     inputs, start = checked_language(meanings, words)
-    generations, chains = _checks.count("generations", generations), _checks.count("chains", chains)
-    seed = _checks.count("seed", seed, minimum=0)
+    generations = _arguments.count("generations", generations)
+    chains = _arguments.count("chains", chains)
+    seed = _arguments.count("seed", seed, minimum=0)
     if duration is not None:
-        duration = _checks.number("duration", duration)
+        duration = _arguments.number("duration", duration)
     setting = Setting.of(inputs, start, seen=seen, distinct=distinct, depth=depth)
-    _checks.fits_in_memory(
+    fits_in_memory(
         chains * (12 * generations * len(start) + setting.entries_per_learner),
         "These chains",
         "Run fewer at a time, with a new seed for each batch.",
@@ -118,7 +120,7 @@ class Setting:
         cls, inputs: Array, words: Sequence[str], *, seen: int | None, distinct: bool, depth: int
     ) -> "Setting":
         """Check a caller's arguments against the language."""
-        seen = len(words) if seen is None else _checks.count("seen", seen)
+        seen = len(words) if seen is None else _arguments.count("seen", seen)
         if seen > len(words):
             raise ValueError(
                 f"seen={seen}, but there are only {len(words)} items, and a learner draws each at "
@@ -126,7 +128,7 @@ class Setting:
             )
         if not isinstance(distinct, bool | np.bool_):
             raise TypeError(f"distinct must be True or False, but is {distinct!r}.")
-        if _checks.count("depth", depth) > 2:
+        if _arguments.count("depth", depth) > 2:
             raise ValueError(
                 f"depth must be 1 (shallow) or 2 (deep), but is {depth}. From weights this small, "
                 "a deeper network would hardly start to learn."

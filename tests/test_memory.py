@@ -1,46 +1,10 @@
 import tracemalloc
 
-import jax
 import numpy as np
 import pytest
-from scipy import sparse
 
 import ilpaper as il
-from ilpaper import _checks
-
-MASKED = np.ma.masked_equal([[1.0, 2.0], [3.0, -99.0]], -99)
-
-
-@pytest.mark.parametrize("x", [MASKED, list(MASKED), tuple(MASKED), [list(row) for row in MASKED]])
-def test_a_mask_is_seen_however_it_is_nested(x):
-    with pytest.raises(ValueError, match="x has masked entries"):
-        il.Dataset(x, [1, 2])
-
-
-def test_masked_rows_that_hide_nothing_are_accepted():
-    assert il.Dataset(list(MASKED[:, :1]), [1, 2]).x.tolist() == [[1], [3]]
-
-
-@pytest.mark.parametrize("kind", [sparse.csr_array, sparse.coo_matrix])
-def test_a_sparse_input_is_refused_and_the_advice_works(kind):
-    x = kind(np.eye(2))
-    with pytest.raises(TypeError, match=r"Pass x\.toarray\(\)"):
-        il.Dataset(x, [1, 2])
-    assert il.Dataset(x.toarray(), [1, 2]).x.tolist() == [[1, 0], [0, 1]]
-
-
-@pytest.mark.parametrize("transform", [jax.grad, jax.jit])
-@pytest.mark.parametrize(
-    "formula",
-    [
-        lambda lam: il.deep_trajectory(1, lam, 1, 1e-6),
-        lambda lam: il.hitting_time([lam, 1], 1, 1e-6, 0.005),
-    ],
-)
-def test_tracing_a_closed_form_names_the_way_out(transform, formula):
-    with pytest.raises(TypeError, match=r"lam is being traced by JAX.*finite difference"):
-        transform(formula)(1.0)
-
+from ilpaper import _memory
 
 FORMULAS = [
     lambda a, b: il.deep_trajectory(a, b, 1, 1e-6),
@@ -58,7 +22,7 @@ def test_a_grid_is_refused_unless_it_really_fits_in_half_of_memory(formula, monk
     formula(column, row)
     _, peak = tracemalloc.get_traced_memory()
     tracemalloc.stop()
-    monkeypatch.setattr(_checks, "_memory", lambda: 2 * peak - 1)
+    monkeypatch.setattr(_memory, "_available", lambda: 2 * peak - 1)
     with pytest.raises(ValueError, match=r"A grid of .*\(300, 1\).* of memory"):
         formula(column, row)
 
@@ -74,7 +38,7 @@ def test_a_grid_is_refused_unless_it_really_fits_in_half_of_memory(formula, monk
 )
 def test_what_is_worked_out_on_demand_is_guarded_too(data, ask, monkeypatch):
     run = il.predict(data, pi0=1e-6, duration=10)
-    monkeypatch.setattr(_checks, "_memory", lambda: 5000)
+    monkeypatch.setattr(_memory, "_available", lambda: 5000)
     with pytest.raises(ValueError, match="of memory"):
         ask(run)
 
@@ -103,4 +67,4 @@ def test_the_limit_of_a_container_or_a_slurm_job_is_found(tmp_path, membership, 
     for name, text in (files | {"proc/self/cgroup": membership}).items():
         (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
         (tmp_path / name).write_text(f"{text}\n")
-    assert _checks._memory(tmp_path) == 1000
+    assert _memory._available(tmp_path) == 1000

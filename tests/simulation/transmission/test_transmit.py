@@ -8,7 +8,8 @@ from support import backpropagate
 
 import ilpaper as il
 from ilpaper.data.language import Spelling, checked_language
-from ilpaper.simulation import cohort, transmission
+from ilpaper.simulation import transmission
+from ilpaper.simulation.transmission import learners as training
 
 MEANINGS = list(itertools.product("rgb", (1, 2, 3)))
 REGULAR = [stem + ending for stem in "ksn" for ending in "aio"]
@@ -22,7 +23,7 @@ def lessons(monkeypatch):
 
     def learner(x, y, *others, **options):
         found.append((x[:, -len(MEANINGS) :].argmax(axis=1), y))
-        return cohort.Learner(x, y, *others, **options)
+        return training.Learner(x, y, *others, **options)
 
     monkeypatch.setattr(transmission, "Learner", learner)
     return found
@@ -55,13 +56,13 @@ def learner_of(depth, heard=(0, 4, 5, 7)):
     hidden = (5,) * (depth - 1)
     weights = il.random_weights(il.Dataset(x, y), hidden=hidden, std=1e-6)
     x, y = x[list(heard)], y[list(heard)]
-    return x, y, weights, cohort.Learner(x, y, weights, room=5)
+    return x, y, weights, training.Learner(x, y, weights, room=5)
 
 
 @pytest.mark.parametrize("depth", [1, 2])
 def test_convergence_reaches_the_minimum_norm_mapping_and_not_just_the_words(depth):
     x, y, _, learner = learner_of(depth)
-    cohort.train([learner], duration=None, generation=0, advance=lambda done: None)
+    training.train([learner], duration=None, generation=0, advance=lambda done: None)
     assert_allclose(x @ learner.mapping().T, y, rtol=0, atol=1e-7)
     assert_allclose(learner.mapping(), (np.linalg.pinv(x) @ y).T, rtol=0, atol=1e-5)
 
@@ -71,7 +72,7 @@ def test_a_timed_learner_equals_plain_gradient_descent(depth, duration):
     x, y, weights, learner = learner_of(depth)
     step, epochs = learner.pace(duration)
     assert step * epochs == pytest.approx(duration)
-    cohort.train([learner], duration=duration, generation=0, advance=lambda done: None)
+    training.train([learner], duration=duration, generation=0, advance=lambda done: None)
     layers = backpropagate(x, y, weights, epochs, step)
     mapping = np.linalg.multi_dot([*layers[::-1], np.eye(x.shape[1])])
     assert_allclose(learner.mapping(), mapping, rtol=0, atol=1e-10)
@@ -133,10 +134,10 @@ def test_too_short_a_duration_warns():
 
 def test_a_learner_that_diverges_or_never_converges_is_refused(monkeypatch):
     with monkeypatch.context() as patch:
-        patch.setattr(cohort, "_BOLD", 20)
+        patch.setattr(training, "_BOLD", 20)
         with pytest.raises(ValueError, match="diverges"):
             il.transmit(MEANINGS, RANDOM, seen=5)
-    monkeypatch.setattr(cohort, "_MOST_EPOCHS", 50)
+    monkeypatch.setattr(training, "_MOST_EPOCHS", 50)
     with pytest.raises(ValueError, match="has not converged"):
         il.transmit(MEANINGS, RANDOM, seen=5)
 

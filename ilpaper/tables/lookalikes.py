@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ilpaper._checks import Array
+from ilpaper._arguments import Array
 from ilpaper.tables import kinds
 from ilpaper.tables.grid import Column, Grid, text
 from ilpaper.tables.layout import Layout
