@@ -4,6 +4,7 @@ parts:
   - caption: Try it first
     chapters:
       - file: book/explore
+      - file: notebooks/starter
   - caption: The paper's theory
     numbered: 1
     chapters:

@@ -17,8 +17,8 @@ async (names) => {
     const article = new DOMParser().parseFromString(html, "text/html").querySelector(".bd-article");
     const all = (selector) => [...article.querySelectorAll(selector)];
     all(".headerlink, .viewcode-link, .toctree-wrapper, script").forEach((e) => e.remove());
-    // Folded plotting code is left out, and folded solutions are opened.
-    all(".tag_hide-input details").forEach((e) => e.remove());
+    // Checks and folded plotting code are left out, and folded solutions are opened.
+    all(".tag_check, .tag_hide-input details").forEach((e) => e.remove());
     all("details").forEach((e) => (e.open = true));
     all("img").forEach((e) => (e.src = new URL(e.getAttribute("src"), url)));
     all("[id]").forEach((e) => (e.id = anchor(new URL(`#${e.id}`, url))));

@@ -1,4 +1,8 @@
-"""Re-run notebooks on all cores, and store their outputs and quoted numbers."""
+"""Re-run notebooks on all cores, and store their outputs and quoted numbers.
+
+A run in which a fact fails is stored too, so that a reader can bring the prose to their own
+settings. Each ✗ is then listed, and the command exits with an error.
+"""
 
 import argparse
 import base64
@@ -10,6 +14,7 @@ import time
 from concurrent.futures import ProcessPoolExecutor, as_completed
 from pathlib import Path
 
+import facts
 import nbformat
 import numpy as np
 import quotes
@@ -23,7 +28,7 @@ ROOT = Path(__file__).resolve().parents[2]
 # The kinds of cell that are folded: Jupyter Book's tag for how much to hide, and the button's noun.
 FOLDED = {
     "drawing": ("hide-input", "the drawing code"),
-    "check": ("hide-input", "the check"),
+    "check": ("hide-cell", "the check"),
     "solution": ("hide-cell", "the solution"),
 }
 
@@ -53,7 +58,7 @@ def fold(cell: NotebookNode) -> None:
             cell.metadata.mystnb.update(
                 code_prompt_show=f"Show {noun}", code_prompt_hide=f"Hide {noun}"
             )
-            if tag not in tags and "remove-input" not in tags:
+            if not {tag, "remove-input", "remove-cell"} & set(tags):
                 tags.append(tag)
 
 
@@ -72,11 +77,15 @@ def looks_the_same(one: str, other: str) -> bool:
     return bool(np.abs(pixels[0] - pixels[1]).max() <= 4)
 
 
-def refresh(path: Path, into: Path | None = None) -> float:
-    """Run one notebook, write it only if every cell succeeds, and return the seconds it took."""
+def refresh(path: Path, into: Path | None = None) -> tuple[float, list[str]]:
+    """Run one notebook, and write it unless a cell raises. Return the seconds taken, and each ✗.
+
+    With `into` the original stays as it is, so a ✗ that it stores counts too.
+    """
     started = time.perf_counter()
     notebook = nbformat.read(path, as_version=4)
     stored = [data["image/png"] for data in pictures(notebook)]
+    failures = [f"{line} (stored)" for line in facts.failed_in(notebook)] if into else []
     run(notebook)
     for data in pictures(notebook):
         new = data["image/png"]
@@ -88,7 +97,7 @@ def refresh(path: Path, into: Path | None = None) -> float:
         "language_info": {"name": "python", "pygments_lexer": "ipython3"},
     }
     write(notebook, path, into)
-    return time.perf_counter() - started
+    return time.perf_counter() - started, failures + facts.failed_in(notebook)
 
 
 def write(notebook: NotebookNode, path: Path, into: Path | None) -> None:
@@ -106,16 +115,20 @@ def main() -> int:
     parser.add_argument("notebooks", nargs="+", type=Path)
     parser.add_argument("--into", type=Path, help="write copies here, and leave the originals")
     options = parser.parse_args()
-    failed = False
+    problems = []
     with ProcessPoolExecutor(min(os.cpu_count() or 1, len(options.notebooks), 4)) as pool:
         jobs = {pool.submit(refresh, path, options.into): path for path in options.notebooks}
         for job in as_completed(jobs):
             try:
-                print(f"{jobs[job]}: {job.result():.0f} s", flush=True)
+                seconds, failures = job.result()
             except CellExecutionError as error:
-                print(f"{jobs[job]} failed and was not written.\n{error}", file=sys.stderr)
-                failed = True
-    return int(failed)
+                problems.append(f"{jobs[job]} failed and was not written.\n{error}")
+            else:
+                print(f"{jobs[job]}: {seconds:.0f} s", flush=True)
+                problems += [f"{jobs[job]}: {line}" for line in failures]
+    for problem in problems:
+        print(problem, file=sys.stderr)
+    return 1 if problems else 0
 
 
 if __name__ == "__main__":

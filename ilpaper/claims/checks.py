@@ -1,44 +1,37 @@
-"""The checks in a notebook, which a reader may run at settings other than the book's."""
+"""The checks in a notebook, which belongs to whoever has it open."""
 
 import contextlib
-from collections.abc import Iterator, Mapping
-from typing import Any
+import textwrap
+import traceback
+from collections.abc import Iterator
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ilpaper.claims.book import CHAPTERS
+from ilpaper.claims.table import CLAIMS
 
 
 class Checks:
-    """A chapter's checks, which tell laws from facts about the book's own settings.
+    """Checks for any notebook. Each prints a line that starts with ✓ if it passes.
 
-    Args:
-        chapter: The name of the chapter's notebook, without its suffix.
-        variables: The notebook's ``globals()``, which hold its settings.
+    It needs no arguments. Older notebooks pass their name and ``globals()``, which are ignored.
 
     Example:
-        >>> check = il.claims.Checks("iterated_learning", {"duration": 8})
-        ... # doctest: +ELLIPSIS
-        You changed ...
+        >>> check = il.claims.Checks()
         >>> with check.fact("π3 is gone by generation 4"):
-        ...     assert False
-        At your settings, the text no longer applies: π3 is gone by generation 4.
+        ...     assert False, "it lasts for 7"
+        ✗ π3 is gone by generation 4. Not so here: it lasts for 7
     """
 
-    def __init__(self, chapter: str, variables: Mapping[str, Any]) -> None:
-        if chapter not in CHAPTERS:
-            raise ValueError(f"No chapter is named {chapter!r}. Choose from {list(CHAPTERS)}.")
-        self._chapter, self._variables = CHAPTERS[chapter], variables
-        if changed := self._changed():
-            print(
-                f"You changed {', '.join(changed)}. The code uses your settings, but the numbers "
-                "in the text and captions are still the book's."
-            )
+    def __init__(self, chapter: object = None, variables: object = None) -> None:
+        pass
 
     @contextlib.contextmanager
     def law(self, expected: str) -> Iterator[None]:
-        """Run a block of assertions that must pass at any settings, and say what was expected."""
+        """Run assertions that should pass at any settings.
+
+        A failure raises, since it is a bug or a limit of the theory.
+        """
         try:
             yield
         except AssertionError as error:
@@ -47,37 +40,34 @@ class Checks:
 
     @contextlib.contextmanager
     def fact(self, expected: str) -> Iterator[None]:
-        """Run a block of assertions that must pass at the book's settings.
+        """Run assertions that other settings may make false.
 
-        At other settings, a failure or any other error in the block prints one line.
+        A failure, or any other error, prints one line that starts with ✗. The notebook goes on.
         """
         try:
             yield
         except Exception as error:
-            if not self._changed():
-                message = f"Expected at the book's settings: {expected}. {error}"
-                raise AssertionError(message) from error
-            print(f"At your settings, the text no longer applies: {expected}.")
+            print(f"✗ {expected}. {_reason(error)}")
         else:
             print(f"✓ {expected}")
 
     def claim(self, name: str, **numbers: ArrayLike) -> None:
-        """Check that these are the numbers in the claims table's row, at the book's settings."""
-        claim = self._chapter.claims[name]
-        if self._changed():
-            print(f"The claims table ({claim.where}) has the numbers for the book's settings.")
-            return
-        with self.fact(f"these are the numbers in the claims table ({claim.where})"):
-            in_row = claim.check().numbers
-            assert numbers and set(numbers) == set(in_row), f"The row has {list(in_row)}."
+        """Check, as a fact, that these are the numbers in that row of the claims table."""
+        where = CLAIMS[name][1].where if name in CLAIMS else name
+        with self.fact(f"these are the numbers in the claims table ({where})"):
+            if name not in CLAIMS:
+                raise AssertionError("no claim has that name")
+            in_row = CLAIMS[name][1].check().numbers
+            if not numbers or set(numbers) != set(in_row):
+                raise AssertionError(f"the row's numbers are {list(in_row)}")
             for key, value in numbers.items():
                 ours, theirs = np.asarray(value, float), np.asarray(in_row[key], float)
-                np.testing.assert_allclose(
-                    ours, theirs, rtol=1e-6, atol=1e-10, equal_nan=False, err_msg=key
-                )
+                if ours.shape != theirs.shape or not np.allclose(ours, theirs, 1e-6, 1e-10):
+                    raise AssertionError(f"{key} is {ours}, and the row has {theirs}")
 
-    def _changed(self) -> list[str]:
-        book = vars(self._chapter.settings)
-        return [
-            name for name in book if not np.array_equal(self._variables.get(name, ()), book[name])
-        ]
+
+def _reason(error: Exception) -> str:
+    """Say in one line why a fact failed. A bare assertion gives no message, so quote its code."""
+    reason = str(error).strip() or traceback.extract_tb(error.__traceback__)[-1].line
+    lead = "Not so here" if isinstance(error, AssertionError) else type(error).__name__
+    return textwrap.shorten(f"{lead}: {reason or 'an assertion failed'}", 200, placeholder=" …")

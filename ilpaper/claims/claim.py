@@ -1,17 +1,15 @@
-"""A claim, the check that judges it, and the chapter that shows its evidence."""
+"""A claim of the sources, and the check that judges it."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
 from functools import partial
-from types import SimpleNamespace
 from typing import Literal, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 Flag: TypeAlias = bool | np.bool_
-Settings: TypeAlias = SimpleNamespace
 Evidence: TypeAlias = Literal["symbolic", "numerical"]
 
 
@@ -53,50 +51,33 @@ class Finding:
         return Verdict.UNRESOLVED
 
 
-Check: TypeAlias = Callable[[Settings], Finding]
+Check: TypeAlias = Callable[[], Finding]
 
 
 @dataclass(frozen=True)
 class Claim:
     """One row of the claims table."""
 
-    where: str  # one or more places in the source; the first decides the row's position
+    where: str  # one or more places in the source
     statement: str  # in our words, as plain text
     on_record: Verdict
     evidence: Evidence
     cell: str  # "page#label", where `(label)=` stands above the evidence in that page of the book
-    check: Callable[[], Finding]
+    check: Check
     headline: bool = False  # one of the few rows that the claims page opens with
 
 
-class Chapter:
-    """A notebook of the book: the settings that its text describes, and the claims it supports.
+def _claim(
+    evidence: Evidence, where: str, on_record: Verdict, cell: str, *, headline: bool = False
+) -> Callable[[Check], Claim]:
+    """Return a decorator that turns a check into a claim, whose statement is its docstring."""
 
-    A claim's check runs at these settings, and so does the notebook as it is committed.
-    """
+    def from_check(check: Check) -> Claim:
+        statement = " ".join((check.__doc__ or "").split())
+        return Claim(where, statement, on_record, evidence, cell, check, headline)
 
-    def __init__(self, page: str, **settings: object) -> None:
-        self.page = page
-        self.settings = Settings(**settings)
-        self.claims: dict[str, Claim] = {}
+    return from_check
 
-    def claim(
-        self,
-        where: str,
-        statement: str,
-        on_record: Verdict,
-        evidence: Evidence,
-        label: str,
-        *,
-        headline: bool = False,
-    ) -> Callable[[Check], Check]:
-        """Return a decorator that records a claim under the name of its check."""
 
-        def add(check: Check) -> Check:
-            cell, at_settings = f"{self.page}#{label}", partial(check, self.settings)
-            self.claims[check.__name__] = Claim(
-                where, statement, on_record, evidence, cell, at_settings, headline
-            )
-            return check
-
-        return add
+symbolic = partial(_claim, "symbolic")
+numerical = partial(_claim, "numerical")

@@ -10,8 +10,8 @@ import numpy as np
 import sympy as sp
 
 from ilpaper._arguments import Array
-from ilpaper.claims.claim import Chapter, Finding, Settings, Verdict
-from ilpaper.claims.evidence import is_zero
+from ilpaper.claims.algebra import is_zero
+from ilpaper.claims.claim import Finding, Verdict, numerical, symbolic
 from ilpaper.data.builtin import living_things
 from ilpaper.data.dataset import Dataset
 from ilpaper.data.modes import modes
@@ -23,36 +23,9 @@ from ilpaper.simulation.chain import simulate
 from ilpaper.simulation.variants import simulate_variant
 from ilpaper.theory.learner import deep_trajectory, hitting_time
 
-STAGES = Chapter(
-    "notebooks/stages", duration=22, std=1e-5, width=2000, seeds=12, rho=0.01, step=0.002
-)
-HIERARCHY = Chapter(
-    "notebooks/hierarchy",
-    duration=220,
-    flip=0.1,
-    features=500,
-    std=1e-6,
-    width=24,
-    seeds=12,
-    step=0.2,
-)
-TYPICALITY = Chapter(
-    "notebooks/typicality", duration=25, std=3e-5, width=2000, seeds=12, step=0.005
-)
-REPRESENTATIONS = Chapter(
-    "notebooks/representations", duration=200, flip=0.1, std=1e-6, width=1000, seeds=10, step=0.04
-)
-INHERITANCE = Chapter(
-    "notebooks/inheritance",
-    duration=55,
-    childhood=13.5,
-    generations=100,
-    pi0=1e-4,
-    rho=0.005,
-    seeds=12,
-    step=0.02,
-)
-CHAPTERS = (STAGES, HIERARCHY, TYPICALITY, REPRESENTATIONS, INHERITANCE)
+TOPIC = "The slides on semantic development"
+
+_SEEDS, _WIDTH = 12, 2000
 
 s, t, tau, delta, start, eps, x = sp.symbols("s t tau delta a_0 epsilon x", positive=True)
 
@@ -65,11 +38,11 @@ TRAJECTORIES = {
 LEARNING_TIMES = {"deep": tau / s * sp.log(s / eps), "shallow": tau * sp.log(s / eps)}
 
 
-def _learners(data: Dataset, at: Settings, *, slowed: float = 1.0) -> Iterator[Run]:
-    """Train one network from small random weights for each seed."""
-    for seed in range(at.seeds):
-        weights = random_weights(data, hidden=(at.width,), std=at.std, seed=seed)
-        yield simulate(data, weights, duration=slowed * at.duration, step=slowed * at.step)
+def _learners(data: Dataset, *, std: float, duration: float, step: float) -> Iterator[Run]:
+    """Train one wide network from small random weights for each seed."""
+    for seed in range(_SEEDS):
+        weights = random_weights(data, hidden=(_WIDTH,), std=std, seed=seed)
+        yield simulate(data, weights, duration=duration, step=step)
 
 
 def _half_times(run: Run) -> Array:
@@ -91,26 +64,23 @@ def _travel_time(network: str, low: sp.Expr, high: sp.Expr) -> sp.Expr:
     return sp.expand_log(clock.subs(x, high) - clock.subs(x, low))
 
 
-@STAGES.claim(
-    "Slides, phenomena 1 and 3",
-    "W²W¹ = U A(t) Vᵀ with A diagonal, so a prediction is a sum of one term for each mode.",
-    Verdict.CONDITIONAL,
-    "numerical",
-    "sem-trajectories",
-)
-def diagonal_mapping(at: Settings) -> Finding:
+@numerical("Slides, phenomena 1 and 3", Verdict.CONDITIONAL, "notebooks/stages#sem-trajectories")
+def diagonal_mapping() -> Finding:
+    """W²W¹ = U A(t) Vᵀ with A diagonal, so a prediction is a sum of one term for each mode."""
+
     def off_diagonal(run: Run) -> float:
         rotated = run.modes.u.T @ run.mapping(0, slice(None)) @ run.modes.v
         return np.abs(rotated * (1 - np.eye(5))).max() / run.modes.target[0]
 
     world = living_things()
     white = Dataset(np.sqrt(5) * world.x, world.y)
-    small = max(off_diagonal(run) for run in _learners(white, at))
-    weights = random_weights(white, hidden=(at.width,), std=at.width**-0.25)
-    large = off_diagonal(simulate(white, weights, duration=at.duration, step=at.step))
+    timing: dict = {"duration": 22, "step": 0.002}
+    small = max(off_diagonal(run) for run in _learners(white, std=1e-5, **timing))
+    weights = random_weights(white, hidden=(_WIDTH,), std=_WIDTH**-0.25)
+    large = off_diagonal(simulate(white, weights, **timing))
     return Finding(
         False,
-        f"The weights must start small. In {at.seeds} wide networks that do, entries off the "
+        f"The weights must start small. In {_SEEDS} wide networks that do, entries off the "
         f"diagonal reach {small:.1%} of the largest strength. From a large start they reach "
         f"{large:.0%}.",
         counterexample=large > 0.1,
@@ -119,15 +89,11 @@ def diagonal_mapping(at: Settings) -> Finding:
     )
 
 
-@STAGES.claim(
-    "Slides, phenomenon 1",
-    "A mode follows a(t) = s exp(2st/τ) / (exp(2st/τ) − 1 + s/a⁰) in a deep network, and "
-    "b(t) = s (1 − exp(−t/τ)) + b⁰ exp(−t/τ) in a shallow one.",
-    Verdict.CONDITIONAL,
-    "symbolic",
-    "sem-trajectories",
-)
-def trajectories(at: Settings) -> Finding:
+@symbolic("Slides, phenomenon 1", Verdict.CONDITIONAL, "notebooks/stages#sem-trajectories")
+def trajectories() -> Finding:
+    """A mode follows a(t) = s exp(2st/τ) / (exp(2st/τ) − 1 + s/a⁰) in a deep network, and b(t) = s
+    (1 − exp(−t/τ)) + b⁰ exp(−t/τ) in a shallow one.
+    """
     residuals = [
         formula.diff(t) - SPEEDS[network].subs(x, formula)
         for network, formula in TRAJECTORIES.items()
@@ -143,15 +109,11 @@ def trajectories(at: Settings) -> Finding:
     )
 
 
-@STAGES.claim(
-    "Slides, phenomenon 1",
-    "A mode is learned in the time (τ/s) ln(s/ε) in a deep network, and τ ln(s/ε) in a "
-    "shallow one.",
-    Verdict.CONDITIONAL,
-    "symbolic",
-    "sem-learning-times",
-)
-def learning_times(at: Settings) -> Finding:
+@symbolic("Slides, phenomenon 1", Verdict.CONDITIONAL, "notebooks/stages#sem-learning-times")
+def learning_times() -> Finding:
+    """A mode is learned in the time (τ/s) ln(s/ε) in a deep network, and τ ln(s/ε) in a shallow
+    one.
+    """
     excesses = [
         sp.expand_log(formula) - _travel_time(network, eps, s - eps)
         for network, formula in LEARNING_TIMES.items()
@@ -166,14 +128,10 @@ def learning_times(at: Settings) -> Finding:
     )
 
 
-@STAGES.claim(
-    "Slides, phenomenon 1",
-    "Rapid, stage-like transitions are due to depth.",
-    Verdict.HOLDS,
-    "symbolic",
-    "sem-sharpness",
-)
-def stages_need_depth(at: Settings) -> Finding:
+@symbolic("Slides, phenomenon 1", Verdict.HOLDS, "notebooks/stages#sem-sharpness")
+def stages_need_depth() -> Finding:
+    """Rapid, stage-like transitions are due to depth."""
+
     def sharpness(network: str) -> float:
         change = _travel_time(network, s / 10, 9 * s / 10)
         wait = _travel_time(network, eps, s / 10)
@@ -188,54 +146,42 @@ def stages_need_depth(at: Settings) -> Finding:
     )
 
 
-@HIERARCHY.claim(
-    "Slides, phenomenon 2",
-    "A hierarchy is differentiated progressively, from broad distinctions to fine ones.",
-    Verdict.HOLDS,
-    "numerical",
-    "sem-differentiation",
-)
-def progressive_differentiation(at: Settings) -> Finding:
+@numerical("Slides, phenomenon 3", Verdict.HOLDS, "notebooks/stages#sem-illusions")
+def false_beliefs() -> Finding:
+    """False beliefs, such as that worms have bones, arise between the transitions."""
+    slowed = np.sqrt(5)  # by the plain one-hot inputs
+    runs = _learners(living_things(), std=1e-5, duration=slowed * 22, step=slowed * 0.002)
+    peak = min(map(_passing_belief, runs))
+    return Finding(
+        peak > 0.5,
+        f"In each of {_SEEDS} networks, that belief rises to {peak:.2f} and returns to 0.",
+        numbers={"peak": peak},
+    )
+
+
+@numerical("Slides, phenomenon 2", Verdict.HOLDS, "notebooks/hierarchy#sem-differentiation")
+def progressive_differentiation() -> Finding:
+    """A hierarchy is differentiated progressively, from broad distinctions to fine ones."""
     level, in_order = np.array([0, 1, 2, 2, 3, 3, 3, 3]), 0
-    for seed in range(at.seeds):
-        tree = tree_dataset(flip=at.flip, features=at.features, seed=seed)
-        weights = random_weights(tree, hidden=(at.width,), std=at.std, seed=seed)
-        run = simulate(tree, weights, duration=at.duration, step=at.step, record="strengths")
+    for seed in range(_SEEDS):
+        tree = tree_dataset(flip=0.1, features=500, seed=seed)
+        weights = random_weights(tree, hidden=(24,), std=1e-6, seed=seed)
+        run = simulate(tree, weights, duration=220, step=0.2, record="strengths")
         half = _half_times(run)
         in_order += all(half[level == k].max() < half[level == k + 1].min() for k in range(3))
     return Finding(
-        in_order == at.seeds,
-        f"On {in_order} of {at.seeds} sampled trees, every mode of a level is half learned before "
+        in_order == _SEEDS,
+        f"On {in_order} of {_SEEDS} sampled trees, every mode of a level is half learned before "
         "any mode of the next.",
         numbers={"in_order": in_order},
     )
 
 
-@STAGES.claim(
-    "Slides, phenomenon 3",
-    "False beliefs, such as that worms have bones, arise between the transitions.",
-    Verdict.HOLDS,
-    "numerical",
-    "sem-illusions",
-)
-def false_beliefs(at: Settings) -> Finding:
-    peak = min(map(_passing_belief, _learners(living_things(), at, slowed=np.sqrt(5))))
-    return Finding(
-        peak > 0.5,
-        f"In each of {at.seeds} networks, that belief rises to {peak:.2f} and returns to 0.",
-        numbers={"peak": peak},
-    )
-
-
-@TYPICALITY.claim(
-    "Slides, phenomenon 4",
-    "Prototype and typicality define each other: u_m = Σ_i v_i o_m^i / (Ps), and "
-    "v_i = Σ_m u_m o_m^i / (Ps).",
-    Verdict.HOLDS,
-    "symbolic",
-    "sem-duality",
-)
-def duality(at: Settings) -> Finding:
+@symbolic("Slides, phenomenon 4", Verdict.HOLDS, "notebooks/typicality#sem-duality")
+def duality() -> Finding:
+    """Prototype and typicality define each other: u_m = Σ_i v_i o_m^i / (Ps), and v_i = Σ_m u_m
+    o_m^i / (Ps).
+    """
     o, u, v = (sp.Matrix(sp.symarray(*each)) for each in (("o", (4, 3)), ("u", 4), ("v", 3)))
     sigma_yx = sum((o[:, i] * sp.eye(3)[i, :] for i in range(3)), sp.zeros(4, 3)) / 3
     prototype = [sum(v[i] * o[m, i] for i in range(3)) / (3 * s) for m in range(4)]
@@ -251,21 +197,16 @@ def duality(at: Settings) -> Finding:
     )
 
 
-@TYPICALITY.claim(
-    "Slides, phenomenon 4",
-    "An item's hidden activity for mode α is √a(t) v_i, and v_i is its typicality.",
-    Verdict.HOLDS,
-    "numerical",
-    "sem-response",
-)
-def hidden_activity(at: Settings) -> Finding:
+@numerical("Slides, phenomenon 4", Verdict.HOLDS, "notebooks/typicality#sem-response")
+def hidden_activity() -> Finding:
+    """An item's hidden activity for mode α is √a(t) v_i, and v_i is its typicality."""
     # The chapter's table: four birds from sparrow to penguin, then four fish.
     birds = ["11111100000", "11111000000", "11110010010", "11100010001"]
     fish = ["00010011100", "00000011011", "00000011101", "00000011111"]
     table = np.array([list(row) for row in birds + fish], dtype=float)
     data = Dataset(np.eye(8), table - table.mean(axis=0))
     m, gaps = modes(data), []
-    for run in _learners(data, at):
+    for run in _learners(data, std=3e-5, duration=25, step=0.005):
         direction = run.weights(0)[0] @ m.v[:, 0]
         direction /= np.linalg.norm(direction)
         activity = [direction @ run.weights(0, i)[0] for i in range(len(run.times))]
@@ -274,51 +215,41 @@ def hidden_activity(at: Settings) -> Finding:
     gap, ratio = max(gaps), m.v[0, 0] / m.v[3, 0]
     return Finding(
         gap < 0.03 and ratio > 1,
-        f"Along the bird–fish direction of the hidden layer, {at.seeds} networks that start small "
+        f"Along the bird–fish direction of the hidden layer, {_SEEDS} networks that start small "
         f"follow it to within {gap:.3f}. A sparrow's v is {ratio:.1f} times a penguin's.",
         numbers={"gap": gap, "ratio": ratio},
     )
 
 
-@INHERITANCE.claim(
-    "Slides, contributions",
-    "Such phenomena also occur in nonlinear networks.",
-    Verdict.HOLDS,
-    "numerical",
-    "sem-nonlinear",
-)
-def nonlinear_networks_agree(at: Settings) -> Finding:
+@numerical("Slides, contributions", Verdict.HOLDS, "notebooks/inheritance#sem-nonlinear")
+def nonlinear_networks_agree() -> Finding:
+    """Such phenomena also occur in nonlinear networks."""
     from jax.numpy import tanh
 
     def forward(layers: tuple[Array, Array], inputs: Array) -> object:
         return tanh(inputs @ layers[0].T) @ layers[1].T
 
     world = living_things()
-    m = modes(world)
-    ample = 1.2 * hitting_time(m.lam, m.delta, at.pi0, at.rho).max()
-    timing: dict = {"duration": ample, "step": 3 * at.step, "times": np.linspace(0, ample, 41)}
+    m, pi0 = modes(world), 1e-4
+    ample = 1.2 * hitting_time(m.lam, m.delta, pi0, 0.005).max()
+    timing: dict = {"duration": ample, "step": 0.06, "times": np.linspace(0, ample, 41)}
     in_order, peaks = 0, []
-    for seed in range(at.seeds):
-        weights = random_weights(world, hidden=(32,), std=np.sqrt(2 * at.pi0 / 32), seed=seed)
+    for seed in range(_SEEDS):
+        weights = random_weights(world, hidden=(32,), pi0=pi0, seed=seed)
         run = simulate_variant(world, weights, forward=forward, record="weights", **timing)
         in_order += int((np.diff(_half_times(run)) > 0).all())
         peaks.append(_passing_belief(run))
     return Finding(
-        in_order > at.seeds / 2 and min(peaks) > 0.5,
-        f"Of {at.seeds} tanh networks, {in_order} learn the five modes in the linear order. In "
+        in_order > _SEEDS / 2 and min(peaks) > 0.5,
+        f"Of {_SEEDS} tanh networks, {in_order} learn the five modes in the linear order. In "
         f"all, the belief that worms have bones reaches {min(peaks):.2f} or more, and passes.",
         numbers={"in_order": in_order, "peak": min(peaks)},
     )
 
 
-@INHERITANCE.claim(
-    "Slides, limitations",
-    "Some semantic phenomena need nonlinear processing.",
-    Verdict.HOLDS,
-    "symbolic",
-    "sem-context",
-)
-def context_needs_nonlinearity(at: Settings) -> Finding:
+@symbolic("Slides, limitations", Verdict.HOLDS, "notebooks/inheritance#sem-context")
+def context_needs_nonlinearity() -> Finding:
+    """Some semantic phenomena need nonlinear processing."""
     sparrow, salmon, fly, swim = sp.symbols("sparrow salmon fly swim")
     facts = [sparrow + fly - 1, sparrow + swim, salmon + fly, salmon + swim - 1]
     return Finding(

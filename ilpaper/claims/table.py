@@ -5,20 +5,27 @@ from collections import Counter
 from itertools import groupby
 from typing import NamedTuple
 
-from ilpaper.claims.book import CHAPTERS
+from ilpaper.claims import (
+    abstract,
+    appendices_b_c,
+    appendix_a,
+    appendix_d,
+    section_2,
+    section_3_3,
+    slides,
+    theorem,
+)
 from ilpaper.claims.claim import Claim, Finding, Verdict
 
-_SLIDES = "The slides on semantic development"
-_TOPICS = {
-    "The abstract and Figure 1": ["Abstract", "Fig. 1"],
-    "The dynamics": ["§2", "Eq. 1", "Eq. 2"],
-    "Generations and depth": ["§3.1", "Thm 3.1", "§3.2", "Eq. 3"],
-    "The space of datasets": ["§3.3", "Obs. 3.2"],
-    "Appendix A: one learner": ["App. A", "Eq. 4", "Eq. 5"],
-    "Appendices B and C: the proofs": ["App. B", "App. C"],
-    "Appendix D: the simulations": ["App. D", "Fig. 2", "Eq. 6"],
+_PARTS = abstract, section_2, theorem, section_3_3, appendix_a, appendices_b_c, appendix_d, slides
+
+# Each claim under its name, with its topic. A part's claims are in the order of its file.
+CLAIMS = {
+    name: (part.TOPIC, claim)
+    for part in _PARTS
+    for name, claim in vars(part).items()
+    if isinstance(claim, Claim)
 }
-_PLACES = {place: topic for topic, places in _TOPICS.items() for place in places}
 
 _HEADER = "| Verdict | Claim, and what we found |", "|---|---|"
 
@@ -49,14 +56,13 @@ def check_all() -> list[Row]:
     A row's ``as_recorded`` says whether its verdict is the one on record. A check that raises is
     our fault, so it leaves its claim unresolved.
     """
-    claims = [claim for chapter in CHAPTERS.values() for claim in chapter.claims.values()]
     rows = []
-    for claim in sorted(claims, key=_position):
+    for topic, claim in CLAIMS.values():
         try:
             finding = claim.check()
         except Exception as error:
             finding = Finding(False, f"The check itself failed: {error!r}")
-        rows.append(Row(_PLACES.get(_place(claim), _SLIDES), claim, finding))
+        rows.append(Row(topic, claim, finding))
     return rows
 
 
@@ -72,7 +78,7 @@ def markdown(rows: list[Row]) -> str:
 def summary(rows: list[Row]) -> str:
     """Return, as Markdown, how many claims get each verdict, and the few rows that matter most."""
     _require_as_recorded(rows)
-    found = Counter((row.topic == _SLIDES, row.finding.verdict) for row in rows)
+    found = Counter((row.topic == slides.TOPIC, row.finding.verdict) for row in rows)
     counts = ["| Verdict | Claims in the paper | In the slides |", "|---|--:|--:|"]
     for verdict in _BADGES:
         counts.append(f"| {_badge(verdict)} | {found[False, verdict]} | {found[True, verdict]} |")
@@ -97,17 +103,3 @@ def _line(row: Row) -> str:
 def _badge(verdict: Verdict) -> str:
     sign, style = _BADGES[verdict]
     return f'<span class="verdict {style}">{sign} {html.escape(verdict)}</span>'
-
-
-def _place(claim: Claim) -> str:
-    return claim.where.partition(", ")[0]
-
-
-def _position(claim: Claim) -> int:
-    """Return where the claim stands in the paper. The slides come after it."""
-    places = list(_PLACES)
-    if _place(claim) in places:
-        return places.index(_place(claim))
-    if not claim.where.startswith("Slides"):
-        raise ValueError(f"{claim.where!r} is not a place in the sources. Choose from {places}.")
-    return len(places)

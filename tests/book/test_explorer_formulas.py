@@ -1,14 +1,16 @@
 """The explorers' JavaScript computes what the package does."""
 
 import re
+from types import SimpleNamespace
 
+import nbformat
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 from playwright.sync_api import expect
+from support import ROOT
 
 import ilpaper as il
-from ilpaper.claims.book import CHAPTERS
 
 PAGE = "book/explore.html"
 IN_THE_BROWSER = """([space, settings]) => {
@@ -78,6 +80,14 @@ def test_the_formulas_for_real_data_are_the_packages(visit):
             assert (finals[-1] > 0.15) == returns
 
 
+def settings_of(page):
+    cells = nbformat.read(ROOT / f"{page}.ipynb", 4).cells
+    (cell,) = (cell for cell in cells if "parameters" in cell.metadata.get("tags", []))
+    settings = SimpleNamespace()
+    exec(cell.source, {}, vars(settings))
+    return settings
+
+
 def slide(explorer, **values):
     """Set these controls, and return the status line."""
     for name, value in values.items():
@@ -91,7 +101,7 @@ def opening_value(explorer, name):
 
 def test_the_welcome_page_says_what_the_packages_learners_say(visit):
     explorer = visit("book/welcome.html").locator("#language-explorer")
-    at, data = CHAPTERS["welcome"].settings, il.compositional_dataset()
+    at, data = settings_of("book/welcome"), il.compositional_dataset()
     assert opening_value(explorer, "duration") == at.duration
     large_red_square = 4
     parts = {"large": 0, "red": 1, "kuv": 2 + large_red_square}
@@ -111,7 +121,7 @@ def test_the_welcome_page_says_what_the_packages_learners_say(visit):
 
 def test_the_cliff_gives_the_packages_lifetimes(visit):
     explorer = visit("notebooks/iterated_learning.html").locator("#cliff-explorer")
-    at, m = CHAPTERS["iterated_learning"].settings, il.modes(il.compositional_dataset())
+    at, m = settings_of("notebooks/iterated_learning"), il.modes(il.compositional_dataset())
     assert opening_value(explorer, "duration") == at.duration
     for duration in 7.5, at.duration, 10.6, 11.5:
         lifetime = il.lifetime(m.lam[-1], m.delta[-1], at.pi0, at.rho, duration=duration)
@@ -120,7 +130,7 @@ def test_the_cliff_gives_the_packages_lifetimes(visit):
 
 def test_the_window_gives_the_packages_ends_and_the_fates_inside_them(visit):
     explorer = visit("notebooks/lifetimes.html").locator("#window-explorer")
-    at, data = CHAPTERS["lifetimes"].settings, il.compositional_dataset()
+    at, data = settings_of("notebooks/lifetimes"), il.compositional_dataset()
     assert opening_value(explorer, "duration") == at.duration
     for generations in 3, at.generations, 50:
         for keep in 1, 2:
@@ -136,7 +146,7 @@ def test_the_window_gives_the_packages_ends_and_the_fates_inside_them(visit):
 
 def test_the_share_explorer_has_the_chapters_digit_and_the_packages_thresholds(visit):
     page = visit("notebooks/collapse.html")
-    explorer, at = page.locator("#share-explorer"), CHAPTERS["collapse"].settings
+    explorer, at = page.locator("#share-explorer"), settings_of("notebooks/collapse")
     assert opening_value(explorer, "duration") == at.duration
     quoted = page.locator("#fig-share-still [data-quote*=frail]").all_inner_texts()
     assert re.findall(r"\d\.\d+", slide(explorer)) == quoted

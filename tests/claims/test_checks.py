@@ -1,42 +1,58 @@
+import numpy as np
 import pytest
 
 import ilpaper as il
-from ilpaper.claims.book import CHAPTERS
-
-BOOK = vars(CHAPTERS["claims"].settings)
-OTHER = BOOK | {"duration": 8}
 
 
-@pytest.mark.parametrize("settings", [BOOK, OTHER])
-def test_a_law_is_strict_at_any_settings_and_says_what_was_expected(settings):
-    check = il.claims.Checks("claims", settings)
+@pytest.fixture(params=[(), ("no such chapter", {"duration": 8})], ids=["new", "released"])
+def check(request):
+    return il.claims.Checks(*request.param)
+
+
+def test_a_false_law_raises_and_says_what_was_expected(check):
     with pytest.raises(AssertionError, match="any settings: they agree"), check.law("they agree"):
         raise AssertionError
 
 
-@pytest.mark.parametrize("error", [AssertionError, IndexError])
-def test_a_fact_is_strict_at_the_books_settings_and_one_line_at_others(error, capsys):
-    variables = dict(BOOK)
-    check = il.claims.Checks("claims", variables)
-    with pytest.raises(AssertionError, match="book's settings: π3 goes"), check.fact("π3 goes"):
-        raise error
-    variables["duration"] = 8  # as when a reader re-runs the settings cell alone
-    with check.fact("π3 goes"):
-        raise error
-    assert capsys.readouterr().out == "At your settings, the text no longer applies: π3 goes.\n"
-
-
-def test_a_reader_is_told_which_settings_differ(capsys):
-    il.claims.Checks("claims", BOOK)
-    assert not capsys.readouterr().out
-    il.claims.Checks("claims", OTHER)
-    assert "You changed duration." in capsys.readouterr().out
-
-
-def test_a_sections_numbers_must_be_its_rows():
-    check = il.claims.Checks("claims", BOOK)
+def test_what_passes_prints_a_tick(check, capsys):
+    with check.law("they agree"), check.fact("π3 goes"):
+        pass
     check.claim("equation_4", rows=(10, 27))
-    for wrong in {"rows": (10, 28)}, {"columns": (10, 27)}, {}:
-        with pytest.raises(AssertionError, match="numbers in the claims table"):
-            check.claim("equation_4", **wrong)
-    il.claims.Checks("claims", OTHER).claim("equation_4", rows=(10, 28))
+    assert [line[0] for line in capsys.readouterr().out.splitlines()] == ["✓"] * 3
+
+
+def fails_without_a_message():
+    raise AssertionError
+
+
+@pytest.mark.parametrize(
+    ("block", "why"),
+    [
+        (fails_without_a_message, "Not so here: raise AssertionError"),
+        (lambda: [][3], "IndexError: list index out of range"),
+        (lambda: np.testing.assert_allclose(np.eye(9), 2), "Not so here: Not equal to tolerance"),
+    ],
+)
+def test_a_fact_that_fails_prints_one_line_with_the_reason(check, block, why, capsys):
+    with check.fact("π3 goes"):
+        block()
+    (line,) = capsys.readouterr().out.splitlines()
+    assert line.startswith(f"✗ π3 goes. {why}")
+
+
+@pytest.mark.parametrize(
+    ("name", "numbers", "why"),
+    [
+        ("equation_4", {"rows": (10, 27.001)}, "the row has [10. 27.]"),
+        ("equation_4", {"rows": (10, np.nan)}, "the row has"),
+        ("equation_4", {"rows": [(10, 27)] * 2}, "the row has"),
+        ("vectors_maintained", {"turn": 1e-8}, "turn is 1e-08"),  # where the row has 0
+        ("equation_4", {"columns": (10, 27)}, "the row's numbers are ['rows']"),
+        ("equation_4", {}, "the row's numbers are"),
+        ("equation_44", {"rows": (10, 27)}, "no claim has that name"),
+    ],
+)
+def test_numbers_that_are_not_the_rows_are_a_false_fact(name, numbers, why, capsys):
+    il.claims.Checks().claim(name, **numbers)
+    (line,) = capsys.readouterr().out.splitlines()
+    assert line.startswith("✗") and why in line

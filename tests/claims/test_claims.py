@@ -7,19 +7,16 @@ from support import ROOT
 
 from ilpaper import claims
 from ilpaper.claims import table
-from ilpaper.claims.book import CHAPTERS
-from ilpaper.claims.claim import Chapter, Finding, Verdict
+from ilpaper.claims.claim import Finding, Verdict
 from ilpaper.cli import main
 from ilpaper.proofs import paper
 
-ALL = [claim for chapter in CHAPTERS.values() for claim in chapter.claims.values()]
-(EQUATION_1,) = (claim for claim in ALL if claim.where == "Eq. 1")
+ALL = {name: claim for name, (_, claim) in table.CLAIMS.items()}
+EQUATION_1 = ALL["equation_1"]
 
 
 def judge_only(monkeypatch, claim):
-    chapter = Chapter("notebooks/proofs")
-    chapter.claims["only"] = claim
-    monkeypatch.setattr(table, "CHAPTERS", {"proofs": chapter})
+    monkeypatch.setattr(table, "CLAIMS", {"only": ("The dynamics", claim)})
 
 
 def test_verify_prints_each_verdict_and_the_counts(monkeypatch, capsys):
@@ -38,20 +35,18 @@ def test_the_released_claims_page_still_gets_its_table(monkeypatch):
     assert "holds</span> | 1 | 0 |" in claims.summary(rows)
 
 
-@pytest.mark.parametrize("chapter", CHAPTERS.values(), ids=CHAPTERS)
-def test_a_numerical_rows_section_compares_its_numbers_with_the_row(chapter):
-    cells = nbformat.read(ROOT / f"{chapter.page}.ipynb", 4).cells
-    compared = re.findall(r'check\.claim\(\s*"(\w+)"', "".join(cell.source for cell in cells))
-    numerical = {name for name, claim in chapter.claims.items() if claim.evidence == "numerical"}
-    assert numerical <= set(compared)
+@pytest.mark.parametrize("name", [name for name in ALL if ALL[name].evidence == "numerical"])
+def test_a_numerical_rows_section_compares_its_numbers_with_the_row(name):
+    cells = nbformat.read(ROOT / f"{ALL[name].cell.split('#')[0]}.ipynb", 4).cells
+    assert any(re.search(rf'check\.claim\(\s*"{name}"', cell.source) for cell in cells)
 
 
 def test_every_numbered_result_has_a_row():
-    places = {place for claim in ALL for place in claim.where.split(", ")}
+    places = {place for claim in ALL.values() for place in claim.where.split(", ")}
     assert {f"Eq. {n}" for n in range(1, 10)} | {"Thm 3.1", "Obs. 3.2", "Abstract"} <= places
 
 
-@pytest.mark.parametrize("cell", sorted({claim.cell for claim in ALL}))
+@pytest.mark.parametrize("cell", sorted({claim.cell for claim in ALL.values()}))
 def test_a_row_links_to_a_label_in_the_page_that_it_names(cell):
     page, label = cell.split("#")
     assert any(f"({label})=" in c.source for c in nbformat.read(ROOT / f"{page}.ipynb", 4).cells)

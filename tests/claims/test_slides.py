@@ -1,15 +1,20 @@
 import pytest
 import sympy as sp
 
+import ilpaper as il
 from ilpaper.claims import slides
-from ilpaper.claims.claim import Settings, Verdict
+from ilpaper.claims.claim import Verdict
 from ilpaper.claims.slides import eps, s, start, t, tau
 
 SLOW_GROWTH = sp.exp(s * t / tau)  # the factor 2 is missing
 
 
-def changed(chapter, **settings):
-    return Settings(**vars(chapter.settings) | settings)
+def stop_early(monkeypatch, share):
+    def simulate(data, weights, *, duration, **options):
+        return il.simulate(data, weights, duration=share * duration, **options)
+
+    monkeypatch.setattr(slides, "simulate", simulate)
+    monkeypatch.setattr(slides, "_SEEDS", 1)
 
 
 @pytest.mark.parametrize(
@@ -21,26 +26,28 @@ def changed(chapter, **settings):
 )
 def test_a_wrong_trajectory_is_left_unresolved(monkeypatch, network, wrong):
     monkeypatch.setitem(slides.TRAJECTORIES, network, wrong)
-    assert slides.trajectories(slides.STAGES.settings).verdict == Verdict.UNRESOLVED
+    assert slides.trajectories.check().verdict == Verdict.UNRESOLVED
 
 
 def test_a_wrong_learning_time_is_left_unresolved(monkeypatch):
     monkeypatch.setitem(slides.LEARNING_TIMES, "deep", 2 * tau / s * sp.log(s / eps))
-    assert slides.learning_times(slides.STAGES.settings).verdict == Verdict.UNRESOLVED
+    assert slides.learning_times.check().verdict == Verdict.UNRESOLVED
 
 
 def test_a_proof_that_fails_is_no_counterexample(monkeypatch):
     exact = {"deep": tau / s * sp.log((s - eps) / eps), "shallow": tau * sp.log((s - eps) / eps)}
     monkeypatch.setattr(slides, "LEARNING_TIMES", exact)
     monkeypatch.setattr(slides, "is_zero", lambda value: False)
-    assert slides.learning_times(slides.STAGES.settings).verdict == Verdict.UNRESOLVED
+    assert slides.learning_times.check().verdict == Verdict.UNRESOLVED
 
 
-def test_a_belief_that_is_still_held_is_no_passing_illusion():
-    finding = slides.false_beliefs(changed(slides.STAGES, duration=12, seeds=1))
+def test_a_belief_that_is_still_held_is_no_passing_illusion(monkeypatch):
+    stop_early(monkeypatch, 0.55)
+    finding = slides.false_beliefs.check()
     assert finding.verdict == Verdict.UNRESOLVED
 
 
-def test_levels_that_are_never_learned_are_not_in_order():
-    finding = slides.progressive_differentiation(changed(slides.HIERARCHY, duration=70, seeds=1))
+def test_levels_that_are_never_learned_are_not_in_order(monkeypatch):
+    stop_early(monkeypatch, 0.32)
+    finding = slides.progressive_differentiation.check()
     assert finding.verdict == Verdict.UNRESOLVED

@@ -44,6 +44,14 @@ def test_gradient_descent_keeps_what_the_derived_duration_promises(predict, keep
         assert above == min(10, 10 if mode["lifetime"] is None else mode["lifetime"])
 
 
+@pytest.mark.parametrize(("three_carry", "keep"), [(0.801, 3), (0.799, 4)])
+def test_by_default_the_kept_groups_carry_four_fifths(predict, three_carry, keep):
+    shares = [0.4, 0.24, three_carry - 0.64, 0.1, 0.06, 0.84 - three_carry]
+    rows = [",".join(map(str, row)) for row in np.diag(np.sqrt(shares))]
+    report = predict("\n".join(["a,b,c,d,e,f", *rows]), "--json")
+    assert report["settings"]["keep"] == keep
+
+
 @pytest.mark.parametrize("unit", [1e-9, 1e9])
 def test_the_defaults_follow_the_units(predict, unit):
     scaled = re.sub(r"\d", lambda digit: repr(int(digit[0]) * unit), SIMPLE)

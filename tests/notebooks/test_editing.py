@@ -1,19 +1,65 @@
-"""A reader who changes the settings gets every figure, and no traceback."""
+"""A reader who changes a notebook gets every figure, and no traceback."""
 
+import re
+
+import facts
 import nbformat
 import pytest
 import refresh
 from support import ROOT
 
+pytestmark = pytest.mark.filterwarnings("ignore:Cannot quote")
 
-@pytest.mark.filterwarnings("ignore:Cannot quote")
-@pytest.mark.parametrize("chapter", ["iterated_learning", "figure2"])
-def test_a_chapter_runs_at_other_settings(chapter):
-    notebook = nbformat.read(ROOT / f"notebooks/{chapter}.ipynb", 4)
-    figures = len(refresh.pictures(notebook))
-    (settings,) = (c for c in notebook.cells if "parameters" in c.metadata.get("tags", []))
-    settings.source += "\nduration = 8\nn_x = 4\ngenerations = 4\npi0 = 1e-5"
+
+def run_edited(path, *, settings="", data=None):
+    """Run a notebook with more settings, or another line for its data. Return it, and its text."""
+    notebook = nbformat.read(ROOT / path, 4)
+    figures = sum("drawing" in cell.metadata.get("tags", []) for cell in notebook.cells)
+    edits = 0
+    for cell in notebook.cells:
+        if "parameters" in cell.metadata.get("tags", []):
+            cell.source += f"\n{settings}"
+        if data:
+            cell.source, found = re.subn(r"(?m)^data = .*$", f"data = {data}", cell.source)
+            edits += found
+    assert edits == bool(data)
     refresh.run(notebook)
     assert len(refresh.pictures(notebook)) == figures
-    printed = "".join(o.get("text", "") for c in notebook.cells for o in c.get("outputs", []))
-    assert "You changed" in printed and "the text no longer applies" in printed
+    outputs = (output for cell in notebook.cells for output in cell.get("outputs", []))
+    return notebook, "".join(output.get("text", "") for output in outputs)
+
+
+@pytest.mark.parametrize(
+    ("chapter", "settings", "arguments"),
+    [
+        ("iterated_learning", "duration = 8\ngenerations = 4\npi0 = 1e-5", "n_x=4, k_y=2, r=1"),
+        ("iterated_learning", "", "n_x=2, n_y=2, r=3"),
+        ("figure2", "duration = 8\ngenerations = 4\nseeds = 3", "n_y=3, k_x=1, k_y=2, r=1.5"),
+        ("datasets", "n_x = 4\nn_y = 4\nk_y = 2\nr = 0.5\nseeds = 2", None),
+    ],
+)
+def test_a_chapter_runs_on_another_dataset(chapter, settings, arguments):
+    data = arguments and f"il.compositional_dataset({arguments})"
+    notebook, _ = run_edited(f"notebooks/{chapter}.ipynb", settings=settings, data=data)
+    assert facts.failed_in(notebook)
+
+
+@pytest.mark.parametrize(
+    ("data", "exact"),
+    [
+        ("il.living_things()", True),
+        ("il.read_table(pd.DataFrame({'a': [900, 0, 40], 'b': [0, 700, 10]}))", True),
+        ("il.Dataset(*np.random.default_rng(0).uniform(size=(2, 30, 4)))", False),
+    ],
+)
+def test_the_starter_suits_itself_to_other_data(data, exact):
+    notebook, printed = run_edited("notebooks/starter.ipynb", data=data)
+    assert ("The theory does not apply" not in printed) == exact
+    assert not exact or not facts.failed_in(notebook)
+
+
+@pytest.mark.parametrize("data", [None, "il.compositional_dataset(n_x=n_x, n_y=n_y, r=1)"])
+def test_a_released_notebook_runs_to_its_end(data):
+    """It holds the code of the chapter on iterated learning, as of commit 121dfec."""
+    notebook, _ = run_edited("tests/notebooks/released.ipynb", data=data)
+    assert bool(facts.failed_in(notebook)) == bool(data)

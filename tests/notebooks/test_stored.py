@@ -17,8 +17,6 @@ from nbconvert import HTMLExporter
 from packaging.requirements import Requirement
 from support import ROOT
 
-from ilpaper.claims.book import CHAPTERS
-
 NOTEBOOKS = sorted([*ROOT.glob("book/*.ipynb"), *ROOT.glob("notebooks/*.ipynb")])
 each_notebook = pytest.mark.parametrize("path", NOTEBOOKS, ids=lambda path: path.stem)
 SIMULATES = re.compile(r"il\.(simulate|simulate_variant|sweep)\(")
@@ -65,15 +63,13 @@ def test_no_cell_opts_out_of_validation_or_stores_a_warning_or_a_path(path):
             assert output.get("name") != "stderr"
             text = output.get("text") or output.data.get("text/plain", "")
             assert not re.search(r"(^|[\s'\"])/\w+/\w+", text)
-            assert "your settings" not in text
 
 
 @each_notebook
-def test_one_cell_holds_the_settings_on_record_and_no_other_changes_them(path):
+def test_one_cell_holds_the_settings_and_no_other_changes_them(path):
     (cell,) = (cell for cell in cells(path, "code") if "parameters" in tags(cell))
     lines = ast.parse(cell.source).body
     settings = {line.targets[0].id: ast.literal_eval(line.value) for line in lines}
-    assert settings == vars(CHAPTERS[path.stem].settings)
     for other in cells(path, "code"):
         if other is not cell:
             assert not set(settings) & set(names_bound(ast.parse(other.source))), other.source
@@ -92,7 +88,8 @@ def names_bound(node):
 @each_notebook
 def test_checks_are_folded_and_experiments_are_not(path):
     for cell in cells(path, "code"):
-        if re.search(r"\bassert|check\.(law|fact|claim)\(", cell.source):
+        is_the_readers = path.stem == "starter"  # which shows how to write a check
+        if re.search(r"\bassert|check\.(law|fact|claim)\(", cell.source) and not is_the_readers:
             assert tags(cell) & {"check", "solution"}, cell.source
         if "drawing" in tags(cell):
             assert not SIMULATES.search(cell.source) and "mfc=" not in cell.source, cell.source
@@ -100,6 +97,7 @@ def test_checks_are_folded_and_experiments_are_not(path):
             assert tags(cell) & {"check", "drawing", "solution"}, cell.source
         if "check" in tags(cell):
             assert cell.outputs and cell.metadata.jupyter.source_hidden, cell.source
+            assert tags(cell) & {"hide-cell", "remove-cell"}, cell.source
 
 
 @each_notebook
@@ -157,7 +155,7 @@ def test_every_figure_has_alt_text_then_a_caption_then_a_check(path):
         if draws(cell):
             assert "drawing" in tags(cell) and cell.metadata.mystnb.image.alt
             assert "caption" in tags(every[i + 1]) and every[i + 1].source.startswith(CAPTION)
-            assert "check" in tags(next(c for c in every[i + 1 :] if c.cell_type == "code"))
+            assert "check." in next(c for c in every[i + 1 :] if c.cell_type == "code").source
         if "caption" in tags(cell):
             assert draws(every[i - 1])
 

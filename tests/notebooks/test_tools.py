@@ -3,6 +3,7 @@
 import base64
 import io
 import re
+import shutil
 import subprocess
 import sys
 
@@ -16,7 +17,40 @@ from PIL import Image, PngImagePlugin
 from support import ROOT
 
 
-def test_nbval_passes_only_a_notebook_whose_outputs_and_quoted_numbers_are_right(tmp_path):
+def with_fact(stored, new, comment=""):
+    """Return a notebook that stores one mark, and prints another when it runs."""
+    cell = v4.new_code_cell(f"{comment}\nprint('{new} it is so')", execution_count=1)
+    cell.outputs = [v4.new_output("stream", name="stdout", text=f"{stored} it is so\n")]
+    return v4.new_notebook(cells=[cell])
+
+
+def make(target, notebook, tmp_path):
+    """Run a real target on one notebook, in a copy of the tools, with a stub for the site."""
+    shutil.copytree(ROOT / "book/_tools", tmp_path / "book/_tools")
+    (tmp_path / "notebooks").mkdir()
+    nbformat.write(notebook, tmp_path / "notebooks/only.ipynb")
+    settings = ["READY=", "BUILD=touch built", f"REFRESH={sys.executable} book/_tools/refresh.py"]
+    command = ["make", "--file", ROOT / "Makefile", target, *settings]
+    return subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
+
+
+@pytest.mark.parametrize(("stored", "new"), ["✓✓", "✓✗", "✗✓"])
+def test_make_book_stops_at_a_false_fact_stored_or_new(tmp_path, stored, new):
+    result = make("book", with_fact(stored, new), tmp_path)
+    sound = stored == new == "✓"
+    assert (result.returncode == 0) == (tmp_path / "built").exists() == sound, result.stderr
+    assert sound or "only.ipynb: ✗ it is so" in result.stderr
+
+
+@pytest.mark.parametrize(("stored", "new"), ["✓✗", "✗✓"])
+def test_make_refresh_stores_the_run_and_then_fails_on_a_false_fact(tmp_path, stored, new):
+    result = make("refresh", with_fact(stored, new), tmp_path)
+    (cell,) = nbformat.read(tmp_path / "notebooks/only.ipynb", 4).cells
+    assert cell.outputs[0].text == f"{new} it is so\n"
+    assert (result.returncode != 0) == ("only.ipynb: ✗ it is so" in result.stderr) == (new == "✗")
+
+
+def test_nbval_passes_only_a_notebook_whose_outputs_facts_and_quoted_numbers_are_right(tmp_path):
     samples = {
         "right": ("0.50\n", "50%"),
         "wrong_output": ("0.51\n", "50%"),
@@ -30,11 +64,15 @@ def test_nbval_passes_only_a_notebook_whose_outputs_and_quoted_numbers_are_right
         cell.outputs = [v4.new_output("stream", name="stdout", text=stored)] if stored else []
         text = v4.new_markdown_cell(f'It is <span data-quote="{{half:.0%}}">{quoted}</span>.')
         nbformat.write(v4.new_notebook(cells=[cell, text]), tmp_path / f"{name}.ipynb")
+    # nbval is told not to compare these outputs, so only the search for ✗ can fail them.
+    for name, marks in {"stored_cross": "✗✓", "new_cross": "✓✗"}.items():
+        nbformat.write(with_fact(*marks, "# NBVAL_IGNORE_OUTPUT"), tmp_path / f"{name}.ipynb")
+    nbformat.write(with_fact("✗", "✗"), tmp_path / "same_cross.ipynb")
     command = [sys.executable, "-m", "pytest", "-c", ROOT / "pyproject.toml", "--nbval", "-rA"]
     report = subprocess.run([*command, tmp_path], capture_output=True, text=True).stdout
     outcomes = re.findall(r"^(PASSED|FAILED|ERROR) \S*?(\w+)\.ipynb", report, flags=re.MULTILINE)
     assert {name: outcome == "PASSED" for outcome, name in outcomes} == {
-        name: name == "right" for name in samples
+        path.stem: path.stem == "right" for path in tmp_path.glob("*.ipynb")
     }, report
     assert "quotes a stale number" in report
 

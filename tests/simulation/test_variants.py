@@ -51,6 +51,17 @@ def test_an_update_uses_only_its_batch():
     assert_allclose(run.outputs[0], outputs_after(DATA.x[1:3], DATA.y[1:3]), atol=1e-9)
 
 
+def test_every_update_of_every_learner_draws_a_new_batch():
+    drawn = []
+
+    def batch(key, x, y):
+        jax.debug.callback(lambda value: drawn.append(float(value)), jax.random.uniform(key))
+        return x, y
+
+    il.simulate_variant(DATA, WEIGHTS, batch=batch, **CHAIN)
+    assert len(set(drawn)) == 2 * 100
+
+
 def test_a_batch_follows_a_variable_that_a_loop_changes(data):
     def batch(key, x, y):
         return x[:n], y[:n]

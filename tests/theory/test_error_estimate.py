@@ -11,6 +11,8 @@ import pytest
 from support import planted
 
 import ilpaper as il
+from ilpaper.theory.error_estimate import _disturbed
+from ilpaper.theory.riccati import DeepLearner
 
 
 def log_uniform(rng, low, high, size=None):
@@ -70,6 +72,23 @@ def test_weights_are_measured_against_the_weakest_target():
 def test_it_warns_of_a_step_whose_second_order_the_chain_magnifies(data):
     with pytest.warns(UserWarning, match="a large step"):
         il.predict_run(data, il.aligned_weights(data), generations=10, duration=10, step=0.25)
+
+
+@pytest.mark.parametrize(
+    ("mixing", "idle", "step", "delays"),
+    [
+        (0.5, 0, None, [0, 2 * 0.6**3 * 0.5**2]),  # the contrast of δ = 4 and 1 is 0.6
+        (0, 0.02, None, [0.1 / 0.5**0.5 / 4, 0.1 / 4]),  # two units share the idle weights
+        (0, 0, 0.1, [0.2**2 / 4, 0.1**2 / 4]),
+    ],
+    ids=["a shared unit", "weights that do not grow", "the step"],
+)
+def test_each_neglected_term_delays_the_start_as_worked_by_hand(mixing, idle, step, delays):
+    root, axes = np.array([[1, 0], [mixing, 1]]), np.eye(2)
+    learner = DeepLearner(axes, np.array([2.0, 1.0]), axes, np.diag([4.0, 1.0]), root, step)
+    apart = np.sqrt(idle / 4) * axes
+    disturbed = _disturbed(learner, (root.T + apart, root - apart))
+    np.testing.assert_allclose(1 - np.diag(disturbed.root), delays, atol=1e-7)
 
 
 if __name__ == "__main__":

@@ -1,12 +1,14 @@
+"""The rows on generations and depth stand or fall with the proofs behind them."""
+
 import pytest
 
 from ilpaper import proofs
-from ilpaper.claims import chains
+from ilpaper.claims import figure_2, table
 from ilpaper.claims.claim import Verdict
 from ilpaper.proofs import paper
 from ilpaper.proofs.proof import Proof, Step
 
-ROWS = {name: row for chapter in chains.CHAPTERS for name, row in chapter.claims.items()}
+ROWS = {name: row for name, (_, row) in table.CLAIMS.items()}
 RESTS_ON = [
     ("theorem", proofs, "one_learner"),
     ("theorem", proofs, "enough_generations"),
@@ -44,11 +46,13 @@ def test_a_wrong_rate_in_equation_1_leaves_the_row_on_delta_unresolved(monkeypat
 
 
 def test_every_symbolic_row_is_sabotaged_here():
-    symbolic = {name for name, row in ROWS.items() if row.evidence == "symbolic"}
+    pages = "notebooks/generations", "notebooks/depth", "notebooks/lifetimes"
+    here = {name: row for name, row in ROWS.items() if row.cell.startswith(pages)}
+    symbolic = {name for name, row in here.items() if row.evidence == "symbolic"}
     assert symbolic == {row for row, _, _ in RESTS_ON} | {"rate_ignores_delta"}
 
 
 @pytest.mark.usefixtures("granted")
 def test_the_limit_is_not_marked_down_without_a_kept_mode_that_is_lost(monkeypatch):
-    monkeypatch.setattr(chains, "lifetime", lambda lam, *_, **__: lam * float("inf"))
+    monkeypatch.setattr(figure_2, "lifetime", lambda lam, *_, **__: lam * float("inf"))
     assert ROWS["limit_of_generations"].check().verdict == Verdict.UNRESOLVED

@@ -1,0 +1,64 @@
+"""The claims of Appendix D, with Figure 2 and Equations 6 to 9."""
+
+import numpy as np
+
+from ilpaper import proofs
+from ilpaper.claims import figure_2
+from ilpaper.claims.algebra import is_positive
+from ilpaper.claims.claim import Finding, Verdict, numerical, symbolic
+from ilpaper.claims.figure_2 import (
+    DATA,
+    DURATION,
+    RHO,
+    SEEDS,
+)
+from ilpaper.data.weights import random_weights
+from ilpaper.proofs import paper
+
+TOPIC = "Appendix D: the simulations"
+
+
+@numerical("App. D, Fig. 2", Verdict.HOLDS, "notebooks/figure2#sec-gap")
+def deep_outcome() -> Finding:
+    """In Figure 2, ten deep generations remove π3 and leave π1 and π2 unchanged."""
+    finals = np.array([run.strengths[-1, -1] for _, run in figure_2.random_chains()])
+    as_drawn = np.count_nonzero(figure_2.error(finals, keep=2) < RHO)
+    return Finding(
+        as_drawn > SEEDS / 2,
+        f"The figure shows one run, and it is typical: {as_drawn} of {SEEDS} seeds end within ρ "
+        "of that outcome.",
+        numbers={"as_drawn": as_drawn},
+    )
+
+
+@numerical("App. D, Fig. 2", Verdict.HOLDS, "notebooks/figure2#sec-panels")
+def shallow_outcome() -> Finding:
+    """In Figure 2, ten shallow generations weaken every mode and remove none."""
+    _, run = figure_2.chain(random_weights(DATA, hidden=(), seed=1), 0.16 * DURATION)
+    finals, target = run.strengths[-1, -1], run.modes.target
+    shares = finals / target
+    return Finding(
+        np.all((finals > RHO) & (finals < target - RHO)),
+        f"The modes keep from {shares.min():.0%} to {shares.max():.0%} of their targets.",
+        numbers={"least": shares.min(), "most": shares.max()},
+    )
+
+
+@symbolic("Fig. 2", Verdict.HOLDS, "notebooks/proofs#sec-proof-norms")
+def never_pure() -> Finding:
+    """The mapping never relies on the bits alone."""
+    squared = {name: norm**2 for name, norm in paper.block_norms.items()}
+    from_bits = squared["omega_to_omega"] + squared["omega_to_gamma"]
+    from_tags = squared["gamma_to_omega"] + squared["gamma_to_gamma"]
+    ratio = from_tags.subs(paper.pi_3, 0) / from_bits
+    return Finding(
+        is_positive(ratio) and proofs.block_norms().holds,
+        "Even without π3, the weight on the tags is a fixed positive multiple of that on the bits.",
+    )
+
+
+@symbolic("Eq. 6, Eq. 7, Eq. 8, Eq. 9", Verdict.HOLDS, "notebooks/proofs#sec-proof-norms")
+def block_norms() -> Finding:
+    """The norms of the four blocks."""
+    proved = proofs.block_norms().holds and proofs.exact_matrices().holds
+    return Finding(proved, "Proved for all parameters, and confirmed on one dataset's matrices.")

@@ -1,0 +1,72 @@
+"""Figure 2's dataset, settings and chain, on which most numerical claims are judged."""
+
+from functools import cache
+
+import numpy as np
+
+from ilpaper._arguments import Array
+from ilpaper.data.builtin import compositional_dataset
+from ilpaper.data.modes import modes
+from ilpaper.data.weights import Weights, aligned_weights, initial_strength, random_weights
+from ilpaper.run import Run
+from ilpaper.simulation.chain import simulate
+from ilpaper.theory.recursion import predict
+from ilpaper.theory.survival import lifetime
+
+DATA = compositional_dataset()
+MODES = modes(DATA)
+DURATION, GENERATIONS, STEP = 10, 10, 0.008
+PI0, RHO = 1e-6, 0.005
+SEEDS = 20
+ALIGNED = aligned_weights(DATA, PI0)
+
+
+def chain(weights: Weights, duration: float = DURATION, step: float = STEP) -> tuple[Run, Run]:
+    """Return the paper's prediction, and the simulation."""
+    run = simulate(DATA, weights, generations=GENERATIONS, duration=duration, step=step)
+    theory = predict(
+        DATA,
+        pi0=initial_strength(weights),
+        generations=GENERATIONS,
+        duration=run.duration,
+        depth=len(weights),
+        times=run.times,
+    )
+    return theory, run
+
+
+def gap(theory: Run, run: Run) -> float:
+    """Return the largest difference in any mode's strength."""
+    return np.abs(theory.strengths - run.strengths).max()
+
+
+def error(strengths: Array, keep: int) -> Array:
+    """Return the worst mode's distance from keeping just the first `keep` groups."""
+    return np.abs(strengths - np.where(MODES.group < keep, MODES.target, 0)).max(axis=-1)
+
+
+def lifetimes(duration: float) -> Array:
+    """Return how many generations each group lasts, by Equation 2."""
+    return lifetime(MODES.lam, MODES.delta, PI0, RHO, duration=duration)[MODES.first]
+
+
+def random_starts(width: int = 50) -> list[Weights]:
+    """Return the initial weights of each seed."""
+    return [random_weights(DATA, hidden=(width,), pi0=PI0, seed=seed) for seed in range(SEEDS)]
+
+
+@cache
+def random_chains() -> list[tuple[Run, Run]]:
+    """Return the chain of each seed."""
+    return [chain(weights) for weights in random_starts()]
+
+
+@cache
+def aligned_gaps() -> Array:
+    """Return the gap from aligned weights at the authors' step, a quarter and a sixteenth of it."""
+    return np.array([gap(*chain(ALIGNED, step=STEP / k)) for k in (1, 4, 16)])
+
+
+def gap_closes() -> bool:
+    """Return whether each quartering of the step leaves a quarter of the gap."""
+    return np.allclose(aligned_gaps()[:-1] / aligned_gaps()[1:], 4, rtol=0.05)
