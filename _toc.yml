@@ -48,6 +48,7 @@ parts:
       - file: book/notation
       - file: book/glossary
       - file: book/api
+      - file: book/own_network
       - file: book/tables
       - file: book/speed
       - file: book/about

@@ -1,5 +1,7 @@
 """What a careful researcher would write without ilpaper. Each returns what we do."""
 
+from collections.abc import Callable
+
 import jax
 import jax.numpy as jnp
 import numpy as np
@@ -119,3 +121,24 @@ def _converged(x: np.ndarray, y: np.ndarray, generator: np.random.Generator) -> 
             w1 += w2.T.dot(error).dot(x)
             w2 += error.dot(hidden.T)
     return w2 @ w1
+
+
+def jitted_chain(forward: Callable, epochs: int, step: float) -> Callable:
+    """Baseline D: return a chain of any network, with a generation compiled once and kept."""
+
+    @jax.jit
+    def train(params: tuple, x: jax.Array, y: jax.Array) -> jax.Array:
+        def loss(params: tuple) -> jax.Array:
+            return jnp.sum((y - forward(params, x)) ** 2) / (2 * len(x))
+
+        def update(_: int, params: tuple) -> tuple:
+            return jax.tree.map(lambda w, g: w - step * g, params, jax.grad(loss)(params))
+
+        return forward(jax.lax.fori_loop(0, epochs, update, params), x)
+
+    def chain(data: il.Dataset, weights: tuple[np.ndarray, ...], generations: int) -> np.ndarray:
+        with jax.enable_x64(True):
+            x, y, start = jax.device_put((data.x, data.y, weights))
+            return np.array([y := train(start, x, y) for _ in range(generations)])
+
+    return chain

@@ -8,13 +8,15 @@ import statistics
 import sys
 import time
 import tracemalloc
+import warnings
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
 from multiprocessing import get_context
 
 import jax
 import numpy as np
-from baselines import numpy_loop, research_script, word_loop
+from baselines import jitted_chain, numpy_loop, research_script, word_loop
+from sklearn.datasets import load_digits
 
 import ilpaper as il
 
@@ -102,6 +104,78 @@ def many_chains() -> None:
     np.testing.assert_allclose(got["ours"][0], np.array(got["b"])[:, :, 0], rtol=0, atol=1e-9)
     ratio = f"{len(weights) * took['b'] / took['ours']:.1f}× B"
     row("256 chains, final strengths only", f"{took['ours']:.2f} s", ratio)
+
+
+def digits() -> il.Dataset:
+    images, labels = load_digits(return_X_y=True)
+    return il.Dataset(images[:600] / 16, np.eye(10)[labels[:600]])
+
+
+def few_chains() -> None:
+    """Find the number of chains at which `sweep` does worst beside a loop over `simulate`."""
+    images = digits()
+    cases = {
+        "Figure 2's data": (DATA, {}, {"step": STEP}, 10),
+        "600 digits": (images, {"hidden": (64,), "std": 1e-2}, {"step": 0.05}, 15),
+    }
+    for name, (data, network, step, duration) in cases.items():
+        ratios = {
+            count: sweep_over_loop(data, network, duration, generations=3, count=count, **step)
+            for count in (1, 2, 3, 5, 6, 8, 9)
+        }
+        worst = max(ratios, key=ratios.get)
+        result = f"at worst {ratios[worst]:.2f}× the time of a loop over `simulate`, with {worst}"
+        row(f"`sweep` of 1 to 9 chains on {name}", "", f"{result}; {ratios[2]:.2f}× with 2")
+
+
+def sweep_over_loop(
+    data: il.Dataset, network: dict, duration: float, count: int, **chain: float
+) -> float:
+    weights = [il.random_weights(data, seed=seed, **network) for seed in range(count)]
+    end = {"duration": duration, "times": [duration], "record": "strengths"}
+    took, got = measure(
+        3,
+        ours=lambda: il.sweep(data, weights, durations=[duration], **chain),
+        loop=lambda: [il.simulate(data, start, **end, **chain).strengths for start in weights],
+    )
+    np.testing.assert_allclose(got["ours"][:, 0], np.array(got["loop"])[:, :, 0], atol=1e-9)
+    return took["ours"] / took["loop"]
+
+
+def own_network() -> None:
+    def relu(layers: tuple, x: jax.Array) -> jax.Array:
+        return jax.nn.relu(x @ layers[0].T) @ layers[1].T
+
+    def tanh(layers: tuple, x: jax.Array) -> jax.Array:
+        return jax.numpy.tanh(x @ layers[0].T) @ layers[1].T
+
+    warnings.filterwarnings("ignore", "run.strengths describes a linear fit")
+    data = digits()
+    weights, loop = il.random_weights(data, hidden=(64,), std=0.1), jitted_chain(relu, 500, 0.1)
+    settings = {"forward": relu, "generations": 4, "duration": 50, "step": 0.1}
+    took, got = measure(
+        7,
+        end=lambda: il.simulate_variant(data, weights, times=[50], **settings),
+        default=lambda: il.simulate_variant(data, weights, **settings),
+        d=lambda: loop(data, weights, 4),
+    )
+    np.testing.assert_allclose(got["end"].outputs, got["d"], rtol=0, atol=1e-9)
+    for name, work in (
+        ("end", "`simulate_variant`, 64–64–10 ReLU on 600 digits, 4 × 500 epochs"),
+        ("default", "The same, with the default 101 times recorded"),
+    ):
+        row(work, f"{took[name]:.2f} s", f"{took[name] / took['d']:.2f}× the time of D")
+
+    starts, loop = seeds(20), jitted_chain(tanh, 300, 0.04)
+    settings = {"forward": tanh, "generations": 10, "duration": 12, "step": 0.04, "times": [12]}
+    took, got = measure(
+        7,
+        ours=lambda: [il.simulate_variant(DATA, start, **settings).outputs for start in starts],
+        d=lambda: [loop(DATA, start, 10) for start in starts],
+    )
+    np.testing.assert_allclose(got["ours"], got["d"], rtol=0, atol=1e-9)
+    work = "Twenty calls on Figure 2's data, 50 tanh units, 10 × 300 epochs"
+    row(work, f"{took['ours']:.2f} s", f"{took['ours'] / took['d']:.2f}× the time of D")
 
 
 def chains_of_words() -> None:
@@ -200,6 +274,8 @@ if __name__ == "__main__":
             compile_times,
             one_chain,
             many_chains,
+            few_chains,
+            own_network,
             chains_of_words,
             grid_of_predictions,
             mantel_test,

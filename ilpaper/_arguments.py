@@ -2,7 +2,7 @@
 
 import math
 import operator
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any, Literal, TypeAlias
 
 import numpy as np
@@ -168,6 +168,15 @@ def instance(name: str, value: object, kind: type[Any], source: str) -> None:
         raise TypeError(
             f"{name} must be a {kind.__name__}, not {type(value).__name__}. Get one from {source}."
         )
+
+
+def called(call: str, hook: Callable[..., Any], *arguments: Any, **named: Any) -> Any:
+    """Call a caller's function, and say in any error how it was called."""
+    try:
+        return hook(*arguments, **named)
+    except Exception as error:
+        error.add_note(f"This came from your {call}.")
+        raise
 
 
 def frozen(array: NDArray[Any]) -> NDArray[Any]:

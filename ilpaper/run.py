@@ -4,7 +4,7 @@ import math
 import warnings
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Protocol
+from typing import TYPE_CHECKING, Any, Protocol
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -49,10 +49,19 @@ class Run:
     strengths: Array
     outputs: Array
     _history: History | None
+    _measured: dict[str, Array] | None = None  # versions 1 and 2 of the pickles have none
 
     def __post_init__(self) -> None:
-        for array in self.times, self.strengths, self.outputs:
+        for array in self.times, self.strengths, self.outputs, *self.measured.values():
             _arguments.frozen(array)
+
+    @property
+    def measured(self) -> dict[str, Array]:
+        """What :func:`simulate_variant`'s ``measure`` returned, and otherwise nothing.
+
+        Each value is generations × times × its own shape.
+        """
+        return dict(self._measured or {})
 
     def mapping(self, generation: int, index: int | slice = -1) -> Array:
         """Return the network's whole matrix W, outputs × inputs, at ``times[index]``.
@@ -70,8 +79,8 @@ class Run:
         )
         return self._recorded().mapping(generation, index)
 
-    def weights(self, generation: int, index: int = -1) -> tuple[Array, ...]:
-        """Return a simulated network's layers at ``times[index]``, first layer first."""
+    def weights(self, generation: int, index: int = -1) -> Any:
+        """Return a simulated network's weights at ``times[index]``, arranged as they were given."""
         index = position("index", index, len(self.times))
         generation = position("generation", generation, len(self.strengths))
         restore = getattr(self._recorded(), "weights", None)
@@ -203,16 +212,21 @@ def warn_if_nothing_escapes(
     """
     if (np.abs(last - first) >= 0.01 * np.abs(modes.target - first)).any():
         return
+    advice = None
     if depth > 1 and pi0 == 0:
         advice = "The weights are zero, where a deep network has no gradient: use random_weights."
-    elif not plain:
-        advice = "Try a longer duration, larger initial weights or a higher learning rate."
-    else:
+    elif plain:
         advice = f"Try duration={_time_to_learn(modes, pi0, depth):g}, which learns the fastest."
+    warn_of_no_escape(duration, advice, stacklevel=4)
+
+
+def warn_of_no_escape(duration: float, advice: str | None = None, *, stacklevel: int) -> None:
+    """Warn that the first learner learned nothing. The default advice suits any network."""
+    advice = advice or "Try a longer duration, larger initial weights or a higher learning rate."
     warnings.warn(
         f"No mode escapes within duration={duration:g}, so the first learner hands on almost "
         f"nothing. {advice}",
-        stacklevel=3,
+        stacklevel=stacklevel,
     )
 
 

@@ -43,6 +43,18 @@ def test_what_is_worked_out_on_demand_is_guarded_too(data, ask, monkeypatch):
         ask(run)
 
 
+def test_a_shallow_prediction_is_refused_unless_its_matrices_really_fit(monkeypatch):
+    data = il.Dataset(np.eye(300)[:100], np.eye(100))
+    weights, chain = il.random_weights(data, hidden=()), {"generations": 100, "duration": 50}
+    tracemalloc.start()
+    il.predict_run(data, weights, **chain)
+    _, peak = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    monkeypatch.setattr(_memory, "_available", lambda: 2 * peak - 1)
+    with pytest.raises(ValueError, match=r"Recording 100 generations .* of memory"):
+        il.predict_run(data, weights, **chain)
+
+
 @pytest.mark.parametrize(
     ("membership", "limits"),
     [

@@ -30,6 +30,7 @@ def assert_reads_as(thing, expected):
 def test_a_released_pickle_reads_as_it_did_and_can_be_stored_again(path):
     thing, expected = pickle.loads(path.read_bytes())
     assert isinstance(thing, il.Dataset | il.Modes | il.Run)
+    assert not isinstance(thing, il.Run) or thing.measured == {}
     assert_reads_as(thing, expected)
     assert_reads_as(pickle.loads(pickle.dumps(thing)), expected)
 
@@ -37,6 +38,10 @@ def test_a_released_pickle_reads_as_it_did_and_can_be_stored_again(path):
 def test_todays_results_are_the_released_ones():
     for name, thing in samples().items():
         _, expected = pickle.loads((ROOT / f"tests/pickles/v2/{name}.pickle").read_bytes())
+        if name.startswith("predict_run") and name.endswith("shallow"):
+            # Those left out the weights outside the modes. They are now held to `simulate`.
+            for whole in "outputs", "mapping", "mappings", "norms":
+                del expected[whole]
         assert_reads_as(pickle.loads(pickle.dumps(thing)), expected)
 
 

@@ -96,8 +96,8 @@ def input_axes(data: Dataset) -> tuple[Array, Array]:
     return axes[keep].T, spread[keep] ** 2 / len(data.x)
 
 
-def modes_in(data: Dataset, axes: Array, variances: Array) -> Modes:
-    """Return `modes(data)`, given `input_axes(data)`."""
+def modes_in(data: Dataset, axes: Array, variances: Array, *, may_be_none: bool = False) -> Modes:
+    """Return `modes(data)`, given `input_axes(data)`. A nonlinear network needs no mode."""
     examples = len(data.x)
     u, lam, vt = np.linalg.svd(data.y.T @ (data.x @ axes) / examples, full_matrices=False)
     # No λ can exceed this bound. Measuring against it, and not against the largest λ, also
@@ -105,6 +105,8 @@ def modes_in(data: Dataset, axes: Array, variances: Array) -> Modes:
     bound = np.sqrt(variances.max(initial=0) / examples) * np.linalg.norm(data.y)
     x_noise, lam_noise = _mode_noise(data, u, vt.T, axes, variances)
     keep = lam > _ZERO * bound + lam_noise
+    if may_be_none and not keep.any():
+        return Modes(lam[:0], lam[:0], np.empty(0, int), u[:, :0], axes[:, :0], 0.0)
     if not keep.any():
         raise ValueError(
             "This dataset has no modes: y is zero or uncorrelated with every input, so a linear "

@@ -4,12 +4,13 @@ import warnings
 
 import numpy as np
 
+from ilpaper import _arguments
 from ilpaper._arguments import Array
 from ilpaper.data.dataset import Dataset, require_dataset
 from ilpaper.data.modes import input_axes, input_noise
 
 
-def whiten(data: Dataset) -> Dataset:
+def whiten(data: Dataset, *, like: Dataset | None = None) -> Dataset:
     r"""Return the dataset with inputs :math:`x\,(\Sigma^x)^{-1/2}`, for which the theory is exact.
 
     Every direction that the inputs span then has variance 1, so Σx shares V with any Σyx. What a
@@ -22,19 +23,32 @@ def whiten(data: Dataset) -> Dataset:
     An input so much smaller than another that it is lost in the other's rounding is dropped, with a
     warning that names it.
 
+    Args:
+        data: The dataset whose inputs are changed.
+        like: The dataset whose Σx is used, so that held-out data can follow the training data.
+            Whatever lies outside the span of its inputs is dropped. By default, ``data``.
+
     Example:
         >>> data = il.Dataset([[1, 0], [1, 1], [0, 2]], [1, 0, 0])
         >>> il.modes(data).exact, il.modes(il.whiten(data)).exact
         (False, True)
     """
     require_dataset(data)
-    axes, variances = _real_axes(data)
-    scores = data.x @ axes / np.sqrt(variances)
+    like = data if like is None else like
+    _arguments.instance("like", like, Dataset, "il.Dataset or il.read_table")
+    is_reordered = like.inputs != data.inputs and sorted(like.inputs) == sorted(data.inputs)
+    if like.x.shape[1] != data.x.shape[1] or is_reordered:
+        raise ValueError(
+            f"like must have the same inputs as data, in the same order, but {like} and {data} "
+            "differ in them. Take both from one dataset, with its subset method."
+        )
+    axes, variances = _real_axes(like)
+    scores = like.x @ axes / np.sqrt(variances)
     # Inputs of very different sizes leave these only roughly white. A second pass finishes the job.
     spreads, turn = np.linalg.eigh(scores.T @ scores / len(scores))
-    scores = scores @ (turn / np.sqrt(spreads)) @ turn.T
-    _warn_of_lost_inputs(data, scores)
-    return _with_inputs(data, scores @ axes.T)
+    finish = turn / np.sqrt(spreads) @ turn.T
+    _warn_of_lost_inputs(like, scores @ finish)
+    return _with_inputs(data, data.x @ axes / np.sqrt(variances) @ finish @ axes.T)
 
 
 def _with_inputs(data: Dataset, x: Array) -> Dataset:

@@ -53,7 +53,7 @@ def jit_afresh(function: Callable[..., Any]) -> Callable[..., Any]:
 
     def call(*arguments: Any) -> Any:
         leaves, structure = jax.tree.flatten(arguments)
-        shapes = structure, *map(np.shape, leaves)
+        shapes = structure, *(getattr(leaf, "shape", ()) for leaf in leaves)
         if shapes not in by_shapes:
             program = _Program.of(function, *arguments)
             # A trace does not show what a callback into Python will do.

@@ -24,6 +24,7 @@ Layers: TypeAlias = tuple[jax.Array, ...]
 
 _SMALL = 50_000  # multiplications in a matrix product that is cheaper to do than to call a library
 _CPU_LANES, _GPU_LANES = 8, 2048  # networks side by side; 8 doubles fill a CPU's widest vector
+_CPU_BLOCK_COST = 6  # a CPU's lanes, used or not, take up to this many single networks' time
 
 # On a CPU, these keep XLA from handing tiny sums to a library, and let it use its widest vectors.
 _CPU_OPTIONS = {"xla_cpu_experimental_ynn_fusion_type": "", "xla_cpu_prefer_vector_width": 512}
@@ -42,10 +43,15 @@ def most_lanes(layers: Weights) -> int:
     return _CPU_LANES if _on_cpu() else _GPU_LANES
 
 
+def lanes_pay(epochs: NDArray[np.int_]) -> bool:
+    """Return whether networks with these numbers of epochs are quicker together than in turn."""
+    return not _on_cpu() or epochs.sum() >= _CPU_BLOCK_COST * epochs.max()
+
+
 def lanes_for(networks: int, most: int) -> int:
     """Return how many lanes to give these networks. Each new number costs a compilation."""
     if _on_cpu():
-        return most  # one vector instruction serves them all, so spare lanes are nearly free
+        return most
     return min(most, 2 ** math.ceil(math.log2(networks)))
 
 

@@ -73,11 +73,10 @@ def pieces(
             advance(last - first)
 
 
-def epochs_at_once(layers: Weights, networks: int = 1, examples: int | None = None) -> int:
+def epochs_at_once(layers: Weights, networks: int = 1) -> int:
     """Return about a quarter second's worth of epochs, which is a good size for a piece.
 
-    An epoch multiplies each weight by a row of the correlations, or else by each of `examples`.
+    An epoch multiplies each weight by a row of the correlations.
     """
-    uses = examples or min(layers[0].shape[1], len(layers[-1]))
-    work = sum(layer.size for layer in layers) * uses
+    work = sum(layer.size for layer in layers) * min(layers[0].shape[1], len(layers[-1]))
     return max(1, int(5e8 / (networks * work + 5000)))

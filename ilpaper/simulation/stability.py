@@ -10,7 +10,6 @@ from ilpaper.simulation.reduction import Lesson
 
 OVERFLOW = 1e150  # outputs beyond this cannot be squared
 _BARELY_DAMPED = -0.99  # an error multiplied by this in each epoch flips sign, and hardly shrinks
-_RUNAWAY = 1000  # outputs this many times any target, and any first output, have diverged
 
 
 def require_descent(
@@ -70,21 +69,3 @@ def _stable_step(layers: Weights, lesson: Lesson, step: float) -> float:
     stable = min(0.5 / curvature(layers, lesson), step / 2)
     unit = 10.0 ** math.floor(math.log10(stable))
     return math.floor(stable / unit) * unit
-
-
-def require_bounded(outputs: Array, scale: float, *, step: float, generation: int) -> None:
-    """Refuse a learner of any kind whose last outputs dwarf the `scale` of its task."""
-    largest = np.abs(outputs).max()
-    if not largest < min(_RUNAWAY * scale, OVERFLOW):
-        raise ValueError(
-            f"Training diverged in generation {generation}: an output reached {largest:.2g}. "
-            f"Lower the step (try step={step / 10:g}) or the optimiser's learning rate."
-        )
-
-
-def swings(now: Array, after_one: Array, after_two: Array, scale: float) -> bool:
-    """Return whether one update moves the outputs by a tenth of `scale`, and the next undoes it."""
-    out, back = after_one - now, after_two - after_one
-    if not np.abs(out).max() > 0.1 * scale:
-        return False
-    return bool(np.sum(out * back) < -0.9 * np.linalg.norm(out) * np.linalg.norm(back))

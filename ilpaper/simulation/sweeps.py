@@ -77,13 +77,17 @@ def sweep(
 
     # Chains of similar length share a block, so that few lanes idle.
     chains = [(i, j) for j in np.argsort(epochs) for i in range(len(weights))]
-    blocks = [chains[first : first + most] for first in range(0, len(chains), most)]
+    blocks = []
+    for first in range(0, len(chains), most):
+        block = chains[first : first + most]
+        together = kernels.lanes_pay(epochs[[j for _, j in block]])
+        blocks += [block] if together else [[chain] for chain in block]
     finals = np.empty(shape)
 
     def run(block: list[tuple[int, np.int_]]) -> int:
         sources, columns = map(list, zip(*block, strict=True))
         lessons = [first_lesson] * len(block)
-        lanes = kernels.lanes_for(len(block), most)
+        lanes = kernels.lanes_for(len(block), most) if len(block) > 1 else 1
         for generation in range(generations):
             initial = [starts.of(source, generation) for source in sources]
             layers, rises = side_by_side(

@@ -79,7 +79,7 @@ def predict(
     per_generation = (len(times) + 2) * len(m.lam)  # its curves, its λ and its final strengths
     working = working_room(data, each=len(m.lam))
     require_room(data, generations, times, per_generation=per_generation, working=working)
-    warn_if_inexact(m)
+    warn_if_inexact(m, depth)
 
     lam, delta = m.lam[m.first], m.delta[m.first]
     finals = np.empty((generations, len(lam)))
@@ -139,7 +139,7 @@ def predict_sweep(
     shape = len(starts), len(lengths), generations, len(m.lam)
     entries = float(len(starts)) * len(lengths) * (generations + _TEMPORARIES) * len(m.lam)
     fits_in_memory(entries, "This sweep", "Split it into smaller ones.")
-    warn_if_inexact(m)
+    warn_if_inexact(m, depth)
     finals = np.empty(shape)
     grid = starts[:, None, None], lengths[:, None]
     chain = final_strengths(m.lam[m.first], m.delta[m.first], *grid, generations, depth, step, real)
@@ -190,13 +190,15 @@ def working_room(data: Dataset, *, each: int) -> int:
     return _TEMPORARIES * max(_BATCH, each) + 3 * data.y.size
 
 
-def warn_if_inexact(m: Modes) -> None:
+def warn_if_inexact(m: Modes, depth: int) -> None:
     """Warn the caller's caller if the closed forms' assumption fails for these modes."""
     if not m.exact:
+        way_out = "Whiten the inputs, or use simulate."
+        if depth == 1:
+            way_out = 'For a shallow network, predict_run is exact: see "Your own data".'
         warnings.warn(
             f"Σx and Σyx do not share V (misalignment {m.misalignment:.2g}), so the modes "
-            "interact and the closed forms are only an approximation. Whiten the inputs, or "
-            "use simulate.",
+            f"interact and the closed forms are only an approximation. {way_out}",
             stacklevel=3,
         )
 

@@ -84,7 +84,7 @@ def _saturation(variances: Array, lam: Array, step: float | None, t: Array | flo
 
 @dataclass(frozen=True)
 class ShallowLearner:
-    """A shallow learner, in which each entry of M follows Equation 3."""
+    """A shallow learner among deep ones, or in an old pickle. Each entry follows Equation 3."""
 
     taught: Array
     delta: Array

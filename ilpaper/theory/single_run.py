@@ -1,6 +1,7 @@
 """The theory of one particular run, from its initial weights. The book derives it."""
 
 import warnings
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -10,12 +11,13 @@ from ilpaper import _arguments
 from ilpaper._arguments import Array
 from ilpaper.data.dataset import Dataset, require_dataset
 from ilpaper.data.modes import Modes, input_axes, modes_in
-from ilpaper.data.weights import WeightSource, typical_strength, weights_of
+from ilpaper.data.weights import Weights, WeightSource, typical_strength, weights_of
 from ilpaper.run import Run, require_room, warn_if_nothing_escapes
 from ilpaper.theory import finite_step
 from ilpaper.theory.error_estimate import Shadow, broken_assumptions
 from ilpaper.theory.recursion import batches, checked_schedule, warn_if_inexact, working_room
 from ilpaper.theory.riccati import DeepLearner, ShallowLearner
+from ilpaper.theory.shallow import Relaxation, RelaxationHistory
 
 
 def predict_run(
@@ -38,18 +40,20 @@ def predict_run(
 
     with :math:`\Lambda = \operatorname{diag}(\lambda)` and :math:`D = V^\top\Sigma^x V`. Each
     child takes its modes from its parent's final mapping, and a constant factor makes it end at
-    that mapping where :math:`D` is not diagonal in them. For one layer it is Equation 3, with each
-    entry of :math:`M` starting from its own value.
+    that mapping where :math:`D` is not diagonal in them.
+
+    For one layer the result is exact, on any inputs and from weights of any size:
+    :math:`W = W_0 + (W^* - W_0)(I - e^{-\Sigma^x t})`, where :math:`W^*` is the teacher's mapping.
 
     The arguments are those of :func:`simulate`, with one or two layers. To follow a simulation,
     pass its ``step``, which acts as in :func:`predict`; by default the step vanishes.
 
-    It assumes small weights, and neglects some coupling between modes of different δ. It warns if
-    the weights are large beside any mode's target, if Σx and Σyx do not share V, or if modes of
-    different δ have to compete for too few hidden units. It also warns if the chain would magnify
-    what it neglects. That last test is an estimate and not a bound. It aims to let no error in
-    ``strengths`` pass that exceeds 5% of the largest target, and so it also warns of some good
-    predictions. The coupling shows first off the diagonal, so ``outputs`` are less accurate.
+    For two layers it assumes small weights, and neglects some coupling between modes of different
+    δ. It warns if the weights are large beside any mode's target, if Σx and Σyx do not share V, or
+    if modes of different δ have to compete for too few hidden units. It also warns if the chain
+    would magnify what it neglects. That last test is an estimate and not a bound. It aims to let no
+    error in ``strengths`` pass that exceeds 5% of the largest target, and so it also warns of some
+    good predictions. The coupling shows first off the diagonal, so ``outputs`` are less accurate.
 
     Example:
         >>> data = il.compositional_dataset()
@@ -66,21 +70,38 @@ def predict_run(
     times, duration, step = checked_schedule(times, duration, step)
     axes, variances = input_axes(data)
     m = modes_in(data, axes, variances)
-    size = len(m.lam)
-    per_generation = (len(times) + 5 * size) * size
-    working = working_room(data, each=size**2) + Shadow.room(size)
+    size, first = len(m.lam), weights_of(weights, 0, data)
+    per_generation = len(times) * size + sum(layer.size for layer in first)
+    if len(first) == 1:
+        per_generation += first[0].size
+        working = working_room(data, each=len(variances)) + 4 * first[0].size
+    else:
+        per_generation += 5 * size**2
+        working = working_room(data, each=size**2) + Shadow.room(size)
     require_room(data, generations, times, per_generation=per_generation, working=working)
-    warn_if_inexact(m)
+    starts = [first, *(weights_of(weights, later, data) for later in range(1, generations))]
+    for depth in {_arguments.solved_depth(len(layers)) for layers in starts}:
+        _require_stable(step, m, variances.max(), depth)
 
     strengths = np.empty((generations, len(times), size))
     outputs = np.empty((generations, *data.y.shape))
+    if all(len(layers) == 1 for layers in starts):
+        relaxations = list(_shallow_chain(data, starts, axes, variances, duration, step, real))
+        for generation, relaxation in enumerate(relaxations):
+            for when in batches(len(times), each=len(variances)):
+                strengths[generation, when] = relaxation.strengths(times[when], m.u, m.v)
+            outputs[generation] = data.x @ relaxation.at(np.array([duration]))[0].T
+        before, after = relaxations[0].strengths(np.array([0, duration]), m.u, m.v)
+        warn_if_nothing_escapes(m, before, after, duration=duration, pi0=0, depth=1)
+        history = RelaxationHistory(times, relaxations)
+        return Run(data, m, times, duration, None, strengths, outputs, history)
+
+    warn_if_inexact(m, depth=2)
     learners: list[DeepLearner | ShallowLearner] = []
     doubts: dict[str, None] = {}
     taught, readings, shadow = np.diag(m.target), data.x @ m.v, Shadow(m, duration, real)
-    for generation in range(generations):
-        layers = weights_of(weights, generation, data)
-        depth = _arguments.solved_depth(len(layers))
-        _require_stable(step, m, variances.max(), depth)
+    for generation, layers in enumerate(starts):
+        depth = len(layers)
         doubts |= dict.fromkeys(broken_assumptions(m, layers))
         learner = (DeepLearner if depth == 2 else ShallowLearner).start(m, taught, layers, step)
         if not doubts:
@@ -99,6 +120,23 @@ def predict_run(
     return Run(
         data, m, times, duration, None, strengths, outputs, LearnerHistory(m, times, learners)
     )
+
+
+def _shallow_chain(
+    data: Dataset,
+    starts: list[Weights],
+    axes: Array,
+    variances: Array,
+    duration: float,
+    step: float | None,
+    real: float,
+) -> Iterator[Relaxation]:
+    """Yield each shallow learner. The first one's teacher is the least-squares solution."""
+    taught = solution = data.y.T @ (data.x @ axes) / (len(data.x) * variances)
+    for (initial,) in starts:
+        learner = Relaxation(initial.copy(), taught - initial @ axes, axes, variances, step)
+        yield learner
+        taught = real * solution + (1 - real) * learner.at(np.array([duration]))[0] @ axes
 
 
 def _require_stable(step: float | None, m: Modes, variance: float, depth: int) -> None:

@@ -47,7 +47,7 @@ def training_window(
         None
     """
     m = modes(data)
-    warn_if_inexact(m)
+    warn_if_inexact(m, depth)
     shortest, longest = window_ends(m, keep, generations, pi0, rho, depth)
     return (shortest, longest) if shortest < longest else None
 

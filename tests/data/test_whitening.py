@@ -1,7 +1,9 @@
 import numpy as np
 import pytest
+import scipy.linalg
 from hypothesis import given
 from hypothesis import strategies as st
+from support import noise
 
 import ilpaper as il
 
@@ -63,3 +65,14 @@ def test_float32_rounding_is_not_amplified_into_an_input():
     x = (rng.normal(size=(30, 2)) @ rng.normal(size=(2, 6))).astype(np.float32)
     white = il.whiten(il.Dataset(x, rng.normal(size=30)))
     assert np.trace(white.sigma_x) == pytest.approx(2)
+
+
+def test_held_out_data_follow_the_training_data():
+    data = noise(30, 4, 2)
+    train, held_out = data.subset(slice(20)), data.subset(slice(20, None))
+    root = scipy.linalg.sqrtm(train.sigma_x)
+    np.testing.assert_allclose(il.whiten(held_out, like=train).x @ root, held_out.x, atol=1e-12)
+    reordered = il.Dataset(held_out.x, held_out.y, inputs=train.inputs[::-1])
+    for other in reordered, noise(5, 3, 2):
+        with pytest.raises(ValueError, match="same inputs as data, in the same order"):
+            il.whiten(other, like=train)

@@ -10,15 +10,15 @@ from numpy.testing import assert_allclose
 from support import backpropagate, noise
 
 import ilpaper as il
+from ilpaper.simulation import autodiff, kernels, lanes
 from ilpaper.simulation import chain as one_chain
-from ilpaper.simulation import kernels, lanes, variants
 
 
 @settings(max_examples=10)
 @given(st.sampled_from([(3, 5, 2), (6, 4, 5), (40, 40, 40)]), st.sampled_from([(), (40,), (3, 4)]))
 def test_a_sweep_equals_plain_gradient_descent(shape, hidden):
     data = noise(*shape)
-    m, durations = il.modes(data), [0.5, 0.1, 0.3, 0.2, 0.4]
+    m, durations = il.modes(data), [0.5, 0.1, 0.45, 0.42, 0.4]
 
     def fresh(generation):
         return il.random_weights(data, hidden=hidden, std=0.1, seed=generation)
@@ -38,8 +38,9 @@ def test_training_in_pieces_changes_nothing(data, monkeypatch):
     weights, settings = il.random_weights(data), {"generations": 2, "duration": 10}
     times = [0, 0.296, 3, 3, 9]
     whole = il.simulate(data, weights, times=[*times, 10], **settings)
-    for module in one_chain, lanes, variants:
+    for module in one_chain, lanes:
         monkeypatch.setattr(module, "epochs_at_once", lambda *_, **__: 37)
+    monkeypatch.setattr(autodiff, "_PIECE", 0.002)
     pieces = il.simulate(data, weights, times=times, **settings)
     assert_allclose(pieces.strengths, whole.strengths[:, :-1], atol=1e-12)
     assert_allclose(pieces.mapping(1, 4), whole.mapping(1, 4), atol=1e-12)
@@ -85,19 +86,31 @@ def test_the_strict_modes_of_jax_change_no_result():
     assert_allclose(finals, [np.diag(m.u.T @ w2 @ w1 @ m.v)] * 3, atol=1e-9)
 
 
-@pytest.mark.parametrize(("chains", "expected"), [(1, [1]), (3, [4]), (2050, [2, 2048])])
-def test_a_gpu_pads_a_block_only_to_the_next_power_of_two(monkeypatch, chains, expected):
+def lanes_used(monkeypatch, chains, durations):
     sizes = []
 
     def finish(layers, lesson, *, step, epochs):
         sizes.append(epochs.size)
         return kernels.Trained(layers, np.zeros(epochs.shape))
 
-    monkeypatch.setattr(kernels, "_on_cpu", lambda: False)
     monkeypatch.setattr(kernels, "finish", finish)
     data = noise(3, 2, 2)
-    il.sweep(data, [il.random_weights(data)] * chains, durations=[1])
-    assert sorted(sizes) == expected
+    il.sweep(data, [il.random_weights(data)] * chains, durations=durations)
+    return sorted(sizes)
+
+
+@pytest.mark.parametrize(("chains", "expected"), [(1, [1]), (3, [4]), (2050, [2, 2048])])
+def test_a_gpu_pads_a_block_only_to_the_next_power_of_two(monkeypatch, chains, expected):
+    monkeypatch.setattr(kernels, "_on_cpu", lambda: False)
+    assert lanes_used(monkeypatch, chains, [1]) == expected
+
+
+@pytest.mark.parametrize(
+    ("chains", "durations", "expected"),
+    [(2, [1], [1, 1]), (9, [1], [1, 8]), (6, [1], [8]), (4, [1, 9], [1] * 8)],
+)
+def test_a_cpu_uses_lanes_only_where_most_would_be_busy(monkeypatch, chains, durations, expected):
+    assert lanes_used(monkeypatch, chains, durations) == expected
 
 
 def test_a_sweep_starts_a_thread_only_for_each_core_that_it_may_use(data, monkeypatch):

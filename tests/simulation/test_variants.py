@@ -214,7 +214,11 @@ def test_randomness_follows_the_seed():
     ("change", "error", "message"),
     [
         ({"step": 5, "duration": 500}, ValueError, "the loss rose in generation 0"),
-        ({"optimizer": optax.sgd(5)}, ValueError, "diverged in generation 0"),
+        (
+            {"optimizer": optax.sgd(5)},
+            ValueError,
+            r"reached \S+ Lower the optimiser's|NaN. Lower the opt",
+        ),
         ({"batch": lambda key, x, y: (x[1], y[1])}, ValueError, r"gave \(6,\) and \(3,\)"),
         ({"batch": lambda key, x, y: (x, y[:1])}, ValueError, r"gave \(4, 6\) and \(1, 3\)"),
         ({"batch": lambda key, x, y: (x, y[:, :1])}, ValueError, r"gave \(4, 6\) and \(4, 1\)"),

@@ -1,3 +1,5 @@
+import pickle
+
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
@@ -108,3 +110,29 @@ def test_it_warns_when_the_correlations_do_not_share_v():
 def test_it_refuses_three_layers(data):
     with pytest.raises(ValueError, match="Use simulate"):
         il.predict_run(data, il.random_weights(data, hidden=(9, 9)), duration=10)
+
+
+@pytest.mark.parametrize("shape", [(30, 6, 3), (4, 9, 5)])
+@pytest.mark.parametrize("real", [0, 0.3])
+def test_a_shallow_chain_is_exact_on_any_inputs_from_any_weights(shape, real):
+    data = noise(*shape)
+
+    def fresh(generation):
+        return il.random_weights(data, hidden=(), std=2, seed=generation)
+
+    chain = {"generations": 3, "duration": 2, "times": [0, 0.5, 2], "real": real}
+    for step, theory_step, tolerance in (0.05, 0.05, 1e-11), (1e-5, None, 1e-3):
+        run = il.simulate(data, fresh, step=step, **chain)
+        theory = pickle.loads(pickle.dumps(il.predict_run(data, fresh, step=theory_step, **chain)))
+        for read in (
+            lambda run: run.strengths,
+            lambda run: run.outputs,
+            lambda run: run.mapping(2, 1),
+            lambda run: run.mapping(1, slice(None)),
+        ):
+            np.testing.assert_allclose(read(theory), read(run), rtol=0, atol=tolerance)
+
+
+def test_predict_points_a_shallow_learner_of_misaligned_data_to_the_exact_formula():
+    with pytest.warns(UserWarning, match="predict_run is exact"):
+        il.predict(noise(30, 6, 3), pi0=0, duration=2, depth=1)
