@@ -32,6 +32,7 @@ parts:
     numbered: 1
     chapters:
       - file: notebooks/collapse
+      - file: notebooks/noise
       - file: notebooks/own_data
   - caption: Semantic development
     numbered: 1

@@ -1,8 +1,8 @@
-"""Do a parent's stronger modes survive better in chains of people?
-
-These scripts write the statistics that the chapter "Do people do this?" draws, and that chapter
-explains the method. Run them from the repository's root::
+"""The slow analyses whose results the chapters store. Run them from the repository's root::
 
     python -m analysis.people FILE --out SUMMARY.json     # chains of people: see `people.py`
     python -m analysis.validate --out VALIDATION.json     # simulated chains of known learners
+    python -m analysis.noisy_digits --out CHOICES.json    # settings for noisy labels
+
+"Do people do this?" explains the first two, and "When does a chain help?" the third.
 """

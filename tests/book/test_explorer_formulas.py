@@ -160,3 +160,15 @@ def test_the_share_explorer_has_the_chapters_digit_and_the_packages_thresholds(v
         )
         assert "loses the digit" in slide(explorer, real=0)
         assert "brings it back if" in slide(explorer, real=1)
+
+
+def test_the_noise_explorer_has_the_chapters_problem_and_its_errors(visit):
+    page = visit("notebooks/noise.html")
+    explorer, at = page.locator("#noise-explorer"), settings_of("notebooks/noise")
+    assert opening_value(explorer, "duration") == at.duration
+    problem = {"n": at.examples, "m": at.examples // 2, "signals": list(at.signals)}
+    assert page.evaluate("NOISY") == problem
+    # From a script that shares nothing with the book.
+    for generation, error in enumerate([22.48, 9.10, 7.18, 7.83, 8.74, 9.76]):
+        shown = re.search(r"Its error is (\d+\.\d)", slide(explorer, generation=generation))[1]
+        assert float(shown) == pytest.approx(error, abs=0.06)

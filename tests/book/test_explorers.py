@@ -180,7 +180,10 @@ def test_the_animations_names_follow_their_dots(visit):
 @pytest.mark.parametrize(
     "name",
     ["book/welcome", "book/explore"]
-    + [f"notebooks/{name}" for name in ("iterated_learning", "lifetimes", "collapse", "hierarchy")],
+    + [
+        f"notebooks/{name}"
+        for name in ("iterated_learning", "lifetimes", "collapse", "noise", "hierarchy")
+    ],
 )
 def test_a_control_and_what_it_changes_fit_one_screen(visit, name):
     page = visit(f"{name}.html")

@@ -1,5 +1,5 @@
-// The closed forms that the explorers draw. tests/book/test_explorers.py checks each one against
-// the Python package, in a browser. Time is in units of τ.
+// The closed forms that the explorers draw. tests/book/test_explorer_formulas.py checks each one
+// against the Python package, in a browser. Time is in units of τ.
 const theory = (() => {
   // Equations 1 and 3.
   function strength(t, lam, delta, pi0, depth) {
@@ -66,6 +66,26 @@ const theory = (() => {
     return shortest < longest ? [shortest, longest] : null;
   }
 
+  // Noisy labels: the signals' modes, a grid across the noise band, and each learner's error.
+  function noisyChain({ n, m, signals }, settings) {
+    const [beta, k] = [m / n, signals.length];
+    const mode = (lam, more) => ({ lam, finals: finals({ lam, delta: 1 }, settings), ...more });
+    const signal = signals.map((s) => {
+      const spread = Math.sqrt((1 + s * s) * (beta + s * s));
+      return mode(spread / s, { s, overlap: (s ** 4 - beta) / (s * s * spread) });
+    });
+    const [low, high] = [-1, 1].map((side) => Math.sqrt(1 - k / n) + side * Math.sqrt((m - k) / n));
+    const band = evenly(low, high, 101).slice(1, -1);
+    const density = (s) => Math.sqrt((high * high - s * s) * (s * s - low * low)) / s;
+    const scale = (m - k) / d3.sum(band, density);
+    const noise = band.map((s) => mode(s, { count: scale * density(s) }));
+    const errors = d3.range(settings.generations).map((g) => {
+      const missed = ({ s, overlap, finals }) => s * s + finals[g] * (finals[g] - 2 * s * overlap);
+      return d3.sum(signal, missed) + d3.sum(noise, ({ count, finals }) => count * finals[g] ** 2);
+    });
+    return { signal, noise, errors };
+  }
+
   // Section 3.3. `kind` is 0, 1 or 2 for π1, π2 and π3; π2 is absent if every bit has a word.
   function groups({ n_x, n_y, k_x, k_y, r }) {
     const p = 2 ** n_x;
@@ -119,6 +139,7 @@ const theory = (() => {
     finals,
     restingPoints,
     folds,
+    noisyChain,
     trainingWindow,
     groups,
     language,
