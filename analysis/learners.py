@@ -6,6 +6,8 @@ from typing import Literal
 
 import numpy as np
 from numpy.typing import NDArray
+from rapidfuzz.distance import Levenshtein
+from rapidfuzz.process import cdist
 
 from analysis.retention import Chain, Mask, letter_pair_counts
 
@@ -33,6 +35,7 @@ class Learner:
 
     rule: Literal["guess", "neighbour", "build"]
     by_strength: float = 0.0  # the share of its answers that come from the strongest modes instead
+    confused: float = 0.0  # the share that it swaps for the most similar other word that it heard
     typos: bool = False  # whether noise strikes single syllables, and not whole words
 
 
@@ -42,16 +45,44 @@ def simulate_chain(learner: Learner, generations: int, generator: np.random.Gene
     words, heard = [_spelled(language)], []
     for _ in range(generations):
         heard.append(_lesson(words[-1], generator))
-        sources = _sources(learner.rule, heard[-1], generator)
-        if learner.by_strength:
-            chosen = generator.random(len(_ITEMS)) < learner.by_strength
-            sources[chosen] = _nearest_to_strong_modes(words[-1], heard[-1])[chosen, None]
-        language = np.take_along_axis(language, sources, axis=0)
-
-        struck = generator.random(language.shape if learner.typos else (len(_ITEMS), 1)) < NOISE
-        language = np.where(struck, generator.choice(SYLLABLES, language.shape), language)
+        language = _child(learner, language, heard[-1], generator)
         words.append(_spelled(language))
     return Chain("simulated", MEANINGS, words, np.array(heard))
+
+
+def simulate_crossed(learner: Learner, generator: np.random.Generator) -> Chain:
+    """Teach one learner a whole language in which strength and similarity point opposite ways.
+
+    Each of nine long stems takes each of three short endings, and the words are dealt to the
+    meanings at random. Nine words share an ending, so the endings make the strongest modes. But the
+    words that are most alike share a stem. The learner picks each answer from the list of words, so
+    a typo cannot pass for the loss of a stem.
+    """
+    first, second = (generator.permutation(list("bdfghjlmn")) for _ in range(2))
+    vowels = itertools.product("aiu", repeat=2)
+    stems = [(c + v, d + w) for c, d, (v, w) in zip(first, second, vowels, strict=True)]
+    parent = generator.permutation([(*stem, end) for stem in stems for end in ("pe", "ro", "zy")])
+    heard = np.ones(len(parent), bool)
+    recalled, options = _child(learner, parent, heard, generator), generator.permutation(parent)
+    child = options[_edits(_spelled(recalled), _spelled(options)).argmin(axis=1)]
+    return Chain("crossed", MEANINGS, [_spelled(parent), _spelled(child)], heard[None])
+
+
+def _child(
+    learner: Learner, parent: NDArray[np.str_], heard: Mask, generator: np.random.Generator
+) -> NDArray[np.str_]:
+    """Return a child's language. Nothing in it depends on a word that the child did not hear."""
+    answers = np.take_along_axis(parent, _sources(learner.rule, heard, generator), axis=0)
+    for share, nearest in (
+        (learner.by_strength, _nearest_to_strong_modes),
+        (learner.confused, _nearest_other),
+    ):
+        if share:
+            chosen = generator.random(len(_ITEMS)) < share
+            lesson = generator.permutation(parent[heard])  # so that ties fall at random
+            answers[chosen] = lesson[nearest(_spelled(answers), _spelled(lesson))[chosen]]
+    struck = generator.random(answers.shape if learner.typos else (len(_ITEMS), 1)) < NOISE
+    return np.where(struck, generator.choice(SYLLABLES, answers.shape), answers)
 
 
 def _spelled(language: NDArray[np.str_]) -> list[str]:
@@ -82,15 +113,24 @@ def _sources(rule: str, heard: Mask, generator: np.random.Generator) -> NDArray[
     return np.broadcast_to(sources, MEANINGS.shape).copy()
 
 
-def _nearest_to_strong_modes(words: list[str], heard: Mask) -> NDArray[np.int_]:
-    """Cut a language down to its strongest modes, and find the heard word nearest to each item.
+def _nearest_to_strong_modes(answers: list[str], lesson: list[str]) -> NDArray[np.int_]:
+    """Cut a learner's answers down to their strongest modes, and find each one's nearest word.
 
-    A deep network that sees every item and stops early makes the same cut. The attributes play no
-    part in it.
+    A deep network that learns those answers and stops early makes the same cut. The attributes play
+    no part in it.
     """
-    counts = letter_pair_counts(words)
-    counts -= counts.mean(axis=0)
-    strong = np.linalg.eigh(counts @ counts.T)[1][:, -STRONG_MODES:]
-    outputs = strong @ (strong.T @ counts)
-    distances = ((outputs[:, None] - counts[heard]) ** 2).sum(axis=2)
-    return _ITEMS[heard][distances.round(9).argmin(axis=1)]
+    counts = letter_pair_counts(answers + lesson)
+    own, heard = np.split(counts - counts[: len(answers)].mean(axis=0), [len(answers)])
+    strong = np.linalg.eigh(own @ own.T)[1][:, -STRONG_MODES:]
+    outputs = strong @ (strong.T @ own)
+    return ((outputs[:, None] - heard) ** 2).sum(axis=2).round(9).argmin(axis=1)
+
+
+def _nearest_other(answers: list[str], lesson: list[str]) -> NDArray[np.int_]:
+    """Find the word of the lesson that is fewest edits from each answer, but is not that answer."""
+    edits = _edits(answers, lesson)
+    return np.where(edits > 0, edits, np.inf).argmin(axis=1)
+
+
+def _edits(answers: list[str], lesson: list[str]) -> NDArray[np.int_]:
+    return cdist(answers, lesson, scorer=Levenshtein.distance)

@@ -1,9 +1,6 @@
 """Test whether a parent's stronger modes are better retained, in chains of people.
 
-The book's statistics come from Supplemental_Data_Size12.txt, in the Data folder of
-https://github.com/Wordovators/BecknerPierrehumbertHay2017Materials--Teleporters:
-
-    python -m analysis.people Supplemental_Data_Size12.txt --out ilpaper/claims/people_summary.json
+"Do people do this?" says where the published tables are, and gives the commands for them.
 
 For chains of your own, give a text table or an .xlsx workbook with a row for each word:
 
@@ -12,7 +9,8 @@ For chains of your own, give a text table or an .xlsx workbook with a row for ea
     A,1,star,red,kabo,1
 
 `heard` says whether that row's learner was taught its parent's word for that meaning: 1 or 0, yes
-or no, true or false. It is ignored in a chain's first generation. Every other column is an
+or no, true or false. It is ignored in a chain's first generation. A column named `condition`, or
+any that --conditions names, keeps apart chains of the same name. Every other column is an
 attribute, and its values are categories. It takes at least two attributes and three chains.
 
 Every generation of a chain needs a row for each of its meanings. A word that is empty or NA is
@@ -50,6 +48,11 @@ def report(summary: dict[str, Any]) -> str:
         test = summary["tests"][name]
         interval = f"{test['low']:z.3f} to {test['high']:z.3f}"
         lines.append(f"{question:<36}{test['mean']:>z7.3f}{interval:>19}{test['p']:>9.2g}")
+    if keepers := summary["variations"].get("stem keepers"):
+        lines.append(
+            "These words have fixed stems, which bias the full controls: learners that only keep "
+            f"the stems get {keepers['beyond_everything']['mean']:z.3f}, and not 0."
+        )
     return "\n".join(lines)
 
 
@@ -62,6 +65,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
     parser.add_argument("table", type=Path, help="the file of chains")
     parser.add_argument("--out", type=Path, help="a .json file to write all the statistics to")
     parser.add_argument("--attributes", nargs="+", help="their columns, if the table has others")
+    parser.add_argument("--conditions", nargs="+", help="columns that tell separate chains apart")
     parser.add_argument("--encoding", help="a text file's encoding, which is otherwise guessed")
     parser.add_argument("--sheet", help="a workbook's sheet, if several hold tables")
     options = parser.parse_args(arguments)
@@ -69,7 +73,11 @@ def main(arguments: Sequence[str] | None = None) -> None:
         parser.error("--out must end in .json, so that it cannot replace a table.")
     try:
         chains, notes = read_chains(
-            options.table, options.attributes, encoding=options.encoding, sheet=options.sheet
+            options.table,
+            options.attributes,
+            conditions=options.conditions,
+            encoding=options.encoding,
+            sheet=options.sheet,
         )
         summary = summarise(chains)
         if options.out:

@@ -31,6 +31,7 @@ def read_chains(
     path: Path,
     attributes: Sequence[str] | None = None,
     *,
+    conditions: Sequence[str] | None = None,
     encoding: str | None = None,
     sheet: str | None = None,
 ) -> tuple[list[Chain], list[str]]:
@@ -39,22 +40,47 @@ def read_chains(
     columns = {column.name.lower(): column for column in grid.columns}
     if len(columns) < len(grid.columns):
         raise ValueError("Two columns have names that differ only in case. Rename one.")
+    if conditions is None:
+        is_attribute = "condition" in map(str.lower, attributes or ())
+        conditions = ["condition"] if "condition" in columns and not is_attribute else []
+    condition_columns = [_column(columns, name) for name in conditions]
+    others = {name: column for name, column in columns.items() if column not in condition_columns}
     layout = _published_answers if "diffusionchain" in columns else _plain_answers
+    answers, described_by = layout(others, attributes, condition_columns)
     by_chain = defaultdict(list)
-    answers, described_by = layout(columns, attributes)
     for answer in answers:
         by_chain[answer.chain].append(answer)
     chains = [_chain(name, own) for name, own in by_chain.items()]
+
     names = ", ".join(column.name for column in described_by)
-    return chains, [*grid.notes, f"Took these columns as the attributes: {names}."]
+    notes = [*grid.notes, f"Took these columns as the attributes: {names}."]
+    if not attributes:
+        notes[-1] += " If one of them tells separate chains apart, name it in --conditions."
+    if len(kinds := set(_meanings(condition_columns))) > 1:
+        notes.append(f"Kept the chains of {len(kinds)} conditions apart. The tests pool them all.")
+    if all(chain.heard.all() for chain in chains):
+        notes.append(
+            "Every learner heard every word, so the null learners copy perfectly and control for "
+            "nothing. If the lessons were only part of the language, mark the rest as not heard."
+        )
+    return chains, notes
+
+
+def _chain_names(chain: Column, conditions: list[Column]) -> list[str]:
+    """Return each row's chain with its conditions, since each may number its chains from 1."""
+    names = _filled(chain)
+    for column in conditions:
+        values = _filled(column)
+        names = [f"{n} of {column.name} {v}" for n, v in zip(names, values, strict=True)]
+    return names
 
 
 def _plain_answers(
-    columns: dict[str, Column], attributes: Sequence[str] | None
+    columns: dict[str, Column], attributes: Sequence[str] | None, conditions: list[Column]
 ) -> tuple[list[_Answer], list[Column]]:
     chain, generation, word, heard = (_column(columns, name) for name in _PLAIN)
     described_by = _attributes(columns, attributes, reserved=_PLAIN)
-    chains, generations = _filled(chain), _whole_numbers(generation)
+    chains, generations = _chain_names(chain, conditions), _whole_numbers(generation)
     first = {name: np.inf for name in chains}
     for name, number in zip(chains, generations, strict=True):
         first[name] = min(first[name], number)
@@ -68,7 +94,7 @@ def _plain_answers(
 
 
 def _published_answers(
-    columns: dict[str, Column], attributes: Sequence[str] | None
+    columns: dict[str, Column], attributes: Sequence[str] | None, conditions: list[Column]
 ) -> tuple[list[_Answer], list[Column]]:
     numbered = {
         name: int(match[2])
@@ -79,10 +105,9 @@ def _published_answers(
         columns, attributes, ["diffusionchain", "trainingsetsize", *numbered]
     )
     chain = columns["diffusionchain"]
-    names, meanings = _filled(chain), _meanings(described_by)
-    if "trainingsetsize" in columns:  # the two conditions number their chains alike
-        sizes = _filled(columns["trainingsetsize"])
-        names = [f"{name} of size {size}" for name, size in zip(names, sizes, strict=True)]
+    if "trainingsetsize" in columns:
+        conditions = [*conditions, columns["trainingsetsize"]]
+    names, meanings = _chain_names(chain, conditions), _meanings(described_by)
 
     answers = []
     for generation in range(max(numbered.values(), default=0) + 1):
@@ -101,8 +126,9 @@ def _chain(name: str, answers: list[_Answer]) -> Chain:
         if earlier is not answer:
             raise ValueError(
                 f"Rows {earlier.row} and {answer.row} both give chain {name}'s word for "
-                f"{', '.join(answer.meaning)} in generation {answer.generation}. Delete one, or "
-                "add the attribute that tells them apart."
+                f"{', '.join(answer.meaning)} in generation {answer.generation}. If they are of "
+                "separate chains, name the column that tells them apart in --conditions. If they "
+                "are of different meanings, name it in --attributes. Otherwise delete one."
             )
     numbers = [answer.generation for answer in answers]
     generations = range(min(numbers), max(numbers) + 1)

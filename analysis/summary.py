@@ -2,6 +2,7 @@
 
 import contextlib
 from collections.abc import Iterator, Sequence
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -37,6 +38,13 @@ def summarise(chains: Sequence[Chain]) -> dict[str, Any]:
     for name, vary in variations.OF_MODES.items():
         with contextlib.suppress(ValueError):  # short chains have no halves
             others[name] = slope_tests([chain_slopes(vary(parents)) for parents in modes])
+    with contextlib.suppress(ValueError):  # a last language may have too few modes
+        reversed_modes = [chain_modes(variations.backwards(chain)) for chain in chains]
+        others["backwards"] = slope_tests([chain_slopes(parents) for parents in reversed_modes])
+    stems = [variations.fixed_stems(chain) for chain in chains]
+    if all(stems):
+        keepers = map(partial(variations.with_stem_keepers, generator=generator), chains, stems)
+        others["stem keepers"] = slope_tests([chain_slopes(parents) for parents in keepers])
     return {
         "chains": len(chains),
         "transmissions": sum(len(chain.heard) for chain in chains),

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from ilpaper import proofs
 from ilpaper.claims import figure_2
 from ilpaper.claims.claim import Finding, Verdict, numerical
 from ilpaper.claims.figure_2 import (
@@ -14,6 +15,7 @@ from ilpaper.claims.figure_2 import (
     SEEDS,
     STEP,
 )
+from ilpaper.data.builtin import compositional_dataset
 from ilpaper.simulation.chain import simulate
 from ilpaper.simulation.sweeps import sweep
 from ilpaper.theory.learner import hitting_time
@@ -32,6 +34,20 @@ def exact_dynamics() -> Finding:
         f"weights the largest gap in a mode's strength is {gaps[0]:.4f} at a step of {STEP}. It "
         f"falls to {gaps[1]:.4f} and {gaps[2]:.4f} as the step is quartered twice.",
         numbers={"gaps": gaps},
+    )
+
+
+@numerical("Abstract", Verdict.CONDITIONAL, "notebooks/generations#sec-one-is-enough")
+def generations_required() -> Finding:
+    """Several generations are required for compositional structure to emerge."""
+    worst = figure_2.worst_error(compositional_dataset(n_x=5), keep=1, duration=8.9)
+    return Finding(
+        False,
+        "If it is to be guaranteed for every dataset, as Theorem 3.1 says. With five bits, one "
+        f"learner from the authors' weights isolates π1 in all {SEEDS} seeds, to {worst:.4f}.",
+        counterexample=worst < RHO,
+        with_condition=proofs.one_learner().holds and proofs.enough_generations().holds,
+        numbers={"worst": worst},
     )
 
 

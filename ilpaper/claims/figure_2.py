@@ -6,10 +6,12 @@ import numpy as np
 
 from ilpaper._arguments import Array
 from ilpaper.data.builtin import compositional_dataset
+from ilpaper.data.dataset import Dataset
 from ilpaper.data.modes import modes
 from ilpaper.data.weights import Weights, aligned_weights, initial_strength, random_weights
 from ilpaper.run import Run
 from ilpaper.simulation.chain import simulate
+from ilpaper.simulation.sweeps import sweep
 from ilpaper.theory.recursion import predict
 from ilpaper.theory.survival import lifetime
 
@@ -70,3 +72,13 @@ def aligned_gaps() -> Array:
 def gap_closes() -> bool:
     """Return whether each quartering of the step leaves a quarter of the gap."""
     return np.allclose(aligned_gaps()[:-1] / aligned_gaps()[1:], 4, rtol=0.05)
+
+
+def worst_error(
+    data: Dataset, *, keep: int, duration: float, generations: int = 1, hidden: tuple = (50,)
+) -> float:
+    """Return how far the worst random chain ends from keeping just `keep` groups of `data`."""
+    starts = [random_weights(data, hidden=hidden, seed=seed) for seed in range(SEEDS)]
+    finals = sweep(data, starts, durations=[duration], generations=generations, step=STEP)
+    m = modes(data)
+    return float(np.abs(finals[:, 0, -1] - np.where(m.group < keep, m.target, 0)).max())

@@ -76,14 +76,17 @@ def markdown(rows: list[Row]) -> str:
 
 
 def summary(rows: list[Row]) -> str:
-    """Return, as Markdown, how many claims get each verdict, and the few rows that matter most."""
+    """Return, as Markdown, each verdict's count, the chief rows, and the conditions."""
     _require_as_recorded(rows)
     found = Counter((row.topic == slides.TOPIC, row.finding.verdict) for row in rows)
     counts = ["| Verdict | Claims in the paper | In the slides |", "|---|--:|--:|"]
     for verdict in _BADGES:
         counts.append(f"| {_badge(verdict)} | {found[False, verdict]} | {found[True, verdict]} |")
-    headlines = [_line(row) for row in rows if row.claim.headline]
-    return "\n".join([*counts, "", "These rows matter most.", "", *_HEADER, *headlines])
+    conditional = [row for row in rows if row.finding.verdict == Verdict.CONDITIONAL]
+    headlines = [row for row in rows if row.claim.headline]
+    lines = [*counts, "", "These rows matter most.", "", *_HEADER, *map(_line, headlines), ""]
+    lines += ["These hold only under the condition in italics.", "", *_HEADER]
+    return "\n".join([*lines, *map(_line, conditional)])
 
 
 def _require_as_recorded(rows: list[Row]) -> None:

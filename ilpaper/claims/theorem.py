@@ -4,9 +4,11 @@ import numpy as np
 import sympy as sp
 
 from ilpaper import proofs
+from ilpaper.claims import figure_2
 from ilpaper.claims.algebra import IN_W, a, b, is_positive, is_zero, w
 from ilpaper.claims.appendix_a import things_from_aligned
 from ilpaper.claims.claim import Finding, Verdict, numerical, symbolic
+from ilpaper.data.builtin import compositional_dataset
 from ilpaper.proofs import paper
 from ilpaper.proofs.paper import delta, lam, pi0, rho, t, tau
 
@@ -62,7 +64,7 @@ def hitting_condition() -> Finding:
     )
 
 
-@symbolic("Thm 3.1, Abstract", Verdict.HOLDS, "notebooks/generations#sec-theorem", headline=True)
+@symbolic("Thm 3.1", Verdict.HOLDS, "notebooks/generations#sec-theorem", headline=True)
 def theorem() -> Finding:
     """Several generations are necessary for guaranteed removal of only the desired modes."""
     return Finding(
@@ -89,14 +91,20 @@ def stages() -> Finding:
     return Finding(last["deep"] < 0.01 and last["shallow"] > 0.9, detail, numbers=last)
 
 
-@symbolic("§3.2, Abstract", Verdict.HOLDS, "notebooks/depth#sec-equal-delta", headline=True)
+@numerical("§3.2, Abstract", Verdict.CONDITIONAL, "notebooks/depth#sec-shallow-cost")
 def depth_required() -> Finding:
     """Iterated learning needs depth to be an effective way of refining a language."""
     same_delta = is_zero(paper.input_variances[0] - paper.input_variances[1])
+    quiet = compositional_dataset(k_x=1, k_y=1, r=1)
+    worst = figure_2.worst_error(quiet, keep=2, duration=6.93, generations=10, hidden=())
+    separates = proofs.shallow_chain().holds and proofs.enough_generations().holds
     return Finding(
-        same_delta and proofs.shallow_chain().holds and proofs.enough_generations().holds,
-        "For the paper's chains, which stop early and hand on raw outputs. A shallow one keeps "
-        "the same share of modes of equal δ, such as π1 and π2; a deep one separates any two λ.",
+        False,
+        "If the modes to be separated share their δ, as π1 and π2 do; that case is proved. With "
+        f"k_x = k_y = r = 1, ten shallow learners remove π3 and keep the rest, to {worst:.4f}.",
+        counterexample=worst < figure_2.RHO,
+        with_condition=same_delta and separates,
+        numbers={"worst": worst},
     )
 
 
@@ -106,7 +114,7 @@ def shallow_costs() -> Finding:
     loss = (lam / delta - paper.equation_3).subs(lam, delta * (pi0 + a))
     return Finding(
         proofs.shallow_solution().holds and is_positive(loss),
-        "Every generation loses some of every mode. Where δ differs, a very long chain can make "
+        "Every generation loses some of every mode. Where δ differs, a chain can make "
         "that loss small.",
     )
 

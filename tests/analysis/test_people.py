@@ -19,7 +19,7 @@ CHAINS = [simulate_chain(Learner("build"), 2, np.random.default_rng(seed)) for s
 
 @pytest.fixture(autouse=True)
 def few_typists(monkeypatch):
-    monkeypatch.setattr(variations, "TYPISTS", 2)
+    monkeypatch.setattr(variations, "CHILDREN", 2)
 
 
 def plain():
@@ -76,6 +76,37 @@ def test_a_workbook_gives_the_same_chains(tmp_path):
     assert chains[0].words == CHAINS[0].words and (chains[0].heard == CHAINS[0].heard).all()
 
 
+@pytest.mark.parametrize("attributes", [None, ["shape", "number", "colour"]])
+def test_chains_numbered_alike_in_two_conditions_stay_apart(tmp_path, attributes):
+    table = pd.concat([plain().assign(Condition=name) for name in ("spoken", "signed")])
+    chains, notes = read_chains(saved(table, tmp_path), attributes)
+    assert [chain.words for chain in chains] == [chain.words for chain in CHAINS] * 2
+    assert "2 conditions" in notes[-1]
+
+
+def test_a_condition_under_another_name_is_never_merged_in_silence(tmp_path):
+    path = saved(pd.concat([plain().assign(lab=name) for name in "ab"]), tmp_path)
+    assert "name it in --conditions" in read_chains(path)[1][-1]
+    with pytest.raises(ValueError, match=r"separate chains, name the column .* --conditions"):
+        read_chains(path, ["shape", "number", "colour"])
+    assert len(read_chains(path, ["shape", "number", "colour"], conditions=["lab"])[0]) == 6
+
+
+def test_a_table_in_which_everything_was_heard_gets_a_note(tmp_path):
+    assert "heard every word" in read_chains(saved(plain().assign(heard=1), tmp_path))[1][-1]
+    assert "heard every word" not in read_chains(saved(plain(), tmp_path))[1][-1]
+
+
+def test_fixed_stems_are_found_and_their_bias_is_reported(tmp_path, capsys):
+    assert variations.fixed_stems(CHAINS[0]) is None
+    table = plain()
+    table["word"] = table["number"].map({0: "bop", 1: "bel", 2: "dor"}) + table["word"].str[:2]
+    (chain, *_), _ = read_chains(saved(table, tmp_path))
+    assert variations.fixed_stems(chain) == [word[:3] for word in chain.words[0]]
+    people.main([str(saved(table, tmp_path))])
+    assert "fixed stems" in capsys.readouterr().out
+
+
 def test_NA_is_missing_and_na_is_a_word(tmp_path):
     table = edited([0, 1, 2], "word", ["NA", "", "na"]).assign(time=range(243))
     chains, _ = read_chains(saved(table, tmp_path), ["Shape", "number", "colour"])
@@ -90,7 +121,7 @@ def test_the_summary_has_each_chains_slopes_and_none_of_the_data(tmp_path, capsy
     assert summary["tests"]["beyond_everything"]["chains"] == pytest.approx(slopes, rel=1e-4)
     assert f"{np.mean(slopes):.3f}" in capsys.readouterr().out
 
-    stored = (files("ilpaper.claims") / "people_summary.json").read_text()
+    stored = (files("ilpaper.claims") / "chains_size12.json").read_text()
     strings = set(re.findall(r'"(.*?)"', text))
     assert strings == set(re.findall(r'"(.*?)"', stored))
     assert not strings & {*plain().word, *plain().chain}

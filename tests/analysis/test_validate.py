@@ -1,12 +1,14 @@
 """A quick, seeded version of the validation, and the form of the stored one."""
 
+import hashlib
 import json
 from functools import cache
 from importlib.resources import files
 
+import numpy as np
 import pytest
 
-from analysis import validate
+from analysis import learners, validate
 
 SEEDS = 3
 
@@ -31,12 +33,12 @@ def test_a_builder_beats_the_guesser_by_compositionality_alone():
 
 
 def test_a_learner_that_selects_by_strength_is_found():
-    assert verdicts("builder, 20% by λ")["beyond_everything"]["above"] == 1
+    assert verdicts("builder, 50% by λ")["beyond_everything"]["above"] == 1
 
 
-@pytest.mark.parametrize("name", ["guesser", "builder", "builder, 20% by λ"])
+@pytest.mark.parametrize("name", ["guesser", "builder", "builder, 50% by λ"])
 def test_the_stored_validation_is_of_these_learners_and_this_analysis(name):
-    stored = json.loads((files("ilpaper.claims") / "people_validation.json").read_bytes())
+    stored = json.loads((files("ilpaper.claims") / "chains_validation.json").read_bytes())
     assert list(stored["learners"]) == list(validate.LEARNERS)
     for test, found in verdicts(name).items():
         assert stored["learners"][name][test]["mean"] == pytest.approx(found["mean"], abs=0.06)
@@ -48,3 +50,29 @@ def test_the_command_writes_every_learners_verdicts(tmp_path, monkeypatch):
     validate.main(["--seeds", "1", "--out", str(tmp_path / "out.json")])
     written = json.loads((tmp_path / "out.json").read_bytes())
     assert written["seeds"] == 1 and list(written["learners"]) == list(validate.LEARNERS)
+
+
+@pytest.mark.parametrize("name", validate.LEARNERS)
+def test_no_learner_depends_on_a_word_that_it_did_not_hear(name):
+    parent, other = np.random.default_rng(0).choice(learners.SYLLABLES, (2, 27, 3))
+    heard = np.arange(27) % 2 == 0
+    other[heard] = parent[heard]
+    one, two = (
+        learners._child(validate.LEARNERS[name], language, heard, np.random.default_rng(1))
+        for language in (parent, other)
+    )
+    assert (one == two).all()
+
+
+def test_a_crossed_language_tells_strength_from_confusion():
+    strong, confused = (
+        validate.crossed_experiment(validate.LEARNERS[name], 0)["crossed"]
+        for name in ("builder, 50% by λ", "builder, 30% confused")
+    )
+    assert confused["high"] < 0 < strong["low"]
+
+
+def test_the_superseded_statistics_are_as_the_released_chapter_needs_them():
+    for name, digest in {"summary": "0399170959950854", "validation": "495150e730a493c2"}.items():
+        stored = (files("ilpaper.claims") / f"people_{name}.json").read_text(encoding="utf-8")
+        assert hashlib.sha256(stored.encode()).hexdigest().startswith(digest)
