@@ -13,7 +13,7 @@ dependencies:
   - jupyterlab>=4.4
   - matplotlib-base>=3.10
   - mypy>=1.15
-  - nbval>=0.11
+  - nbval>=0.11,<0.12
   - numpy>=2.2
   - optax>=0.2.5
   - openpyxl>=3.1
@@ -21,7 +21,6 @@ dependencies:
   - pypdf>=5
   - pytest>=8.4
   - pytest-xdist>=3.6
-  - python-calamine>=0.4
   - rapidfuzz>=3.10
   - ruff>=0.12
   - scikit-learn>=1.6
@@ -31,11 +30,12 @@ dependencies:
   - pip
   - pip:
       - axe-playwright-python>=0.1.5
-      - chardet>=7
+      - chardet>=7.4.1
       - clevercsv>=0.8
       - import-linter>=2.3
       - jupyterlab-myst>=2.4
       - playwright>=1.50
+      - python-calamine>=0.11  # conda-forge's is older
       - lemminflect>=0.2.3,<0.3
       - sphinx-mathjax-offline>=0.0.2
       - sphinx-proof>=0.4

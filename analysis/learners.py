@@ -55,8 +55,7 @@ def simulate_crossed(learner: Learner, generator: np.random.Generator) -> Chain:
 
     Each of nine long stems takes each of three short endings, and the words are dealt to the
     meanings at random. Nine words share an ending, so the endings make the strongest modes. But the
-    words that are most alike share a stem. The learner picks each answer from the list of words, so
-    a typo cannot pass for the loss of a stem.
+    words that are most alike share a stem. The learner picks each answer from the list of words.
     """
     first, second = (generator.permutation(list("bdfghjlmn")) for _ in range(2))
     vowels = itertools.product("aiu", repeat=2)

@@ -37,9 +37,12 @@ def read_chains(
 ) -> tuple[list[Chain], list[str]]:
     """Return a file's chains, and notes on what was assumed in reading it."""
     grid = sources.read(path, encoding=encoding, sheet=sheet)
-    columns = {column.name.lower(): column for column in grid.columns}
-    if len(columns) < len(grid.columns):
-        raise ValueError("Two columns have names that differ only in case. Rename one.")
+    named = [column for column in grid.columns if column.name]
+    columns = {column.name.lower(): column for column in named}
+    if len(columns) < len(named):
+        raise ValueError(
+            "Two columns have names that are alike or differ only in case. Rename one."
+        )
     if conditions is None:
         is_attribute = "condition" in map(str.lower, attributes or ())
         conditions = ["condition"] if "condition" in columns and not is_attribute else []
@@ -168,7 +171,7 @@ def _column(columns: dict[str, Column], name: str) -> Column:
 def _attributes(
     columns: dict[str, Column], named: Sequence[str] | None, reserved: Sequence[str]
 ) -> list[Column]:
-    spare = {name: column for name, column in columns.items() if name and name not in reserved}
+    spare = {name: column for name, column in columns.items() if name not in reserved}
     chosen = list(spare.values())
     if named:
         chosen = list(dict.fromkeys(_column(columns, name) for name in named))

@@ -92,7 +92,8 @@ def word_loop(
     """
     attributes = [np.eye(max(values) + 1)[list(values)] for values in zip(*meanings, strict=True)]
     inputs = np.hstack([*attributes, np.eye(len(words))])
-    alphabet, start = np.unique([list(word) for word in words], return_inverse=True)
+    used = list(dict.fromkeys("".join(words)))
+    alphabet, start = np.array(used), np.array([list(map(used.index, word)) for word in words])
     said = []
     for generator in np.random.default_rng(0).spawn(chains):
         letters, chain = start, []

@@ -92,10 +92,11 @@ class Run:
         return restore(generation, index)
 
     def to_frame(self) -> "pd.DataFrame":
-        """Return ``strengths`` as a tidy pandas table, with a row for each of its entries.
+        """Return ``strengths`` as a pandas table, with a row for each generation, time and mode.
 
         The columns are ``generation``, ``time``, ``mode``, ``group`` and ``strength``. Time is in
-        units of τ. Generations, modes and groups count from 0, so group 0 is the paper's π1.
+        units of τ. Generations, modes and groups count from 0, so group 0 is the paper's π1. A
+        time that was recorded twice appears once.
 
         Example:
             >>> run = il.predict(il.compositional_dataset(), pi0=1e-6, duration=8, times=[8])
@@ -113,13 +114,16 @@ class Run:
             f"A table of {self.strengths.size:,} rows",
             "Record fewer times or generations, or use run.strengths.",
         )
-        generation, index, mode = np.indices(self.strengths.shape).reshape(3, -1)
+        # 96 steps of 0.1 make 9.600000000000001, which nobody would look for.
+        times, first = np.unique([float(f"{time:.14g}") for time in self.times], return_index=True)
+        strengths = self.strengths[:, first]
+        generation, index, mode = np.indices(strengths.shape).reshape(3, -1)
         columns = {
             "generation": generation,
-            "time": self.times[index],
+            "time": times[index],
             "mode": mode,
             "group": self.modes.group[mode],
-            "strength": self.strengths.ravel(),
+            "strength": strengths.ravel(),
         }
         return pd.DataFrame(columns)
 
@@ -216,7 +220,15 @@ def warn_if_nothing_escapes(
     if depth > 1 and pi0 == 0:
         advice = "The weights are zero, where a deep network has no gradient: use random_weights."
     elif plain:
-        advice = f"Try duration={_time_to_learn(modes, pi0, depth):g}, which learns the fastest."
+        time = _time_to_learn(modes, pi0, depth)
+        advice = f"Try duration={time:g}, which learns the fastest."
+        larger = modes.target.max() / 3**depth  # each layer has a third of its final size
+        if depth > 2 and time > 1000 * _time_to_learn(modes, larger, depth):
+            advice = (
+                f"So deep a network needs larger weights. Multiply them by "
+                f"{(larger / pi0) ** (1 / depth):.0f}, and try "
+                f"duration={_time_to_learn(modes, larger, depth):g}."
+            )
     warn_of_no_escape(duration, advice, stacklevel=4)
 
 

@@ -43,6 +43,16 @@ def test_what_is_worked_out_on_demand_is_guarded_too(data, ask, monkeypatch):
         ask(run)
 
 
+def test_critical_share_stays_within_what_the_guard_counts():
+    lam = np.linspace(0.5, 2, 100_000)
+    il.critical_share(1, 1, 1e-6, duration=20)  # which imports SciPy
+    tracemalloc.start()
+    il.critical_share(lam, 1, 1e-6, duration=20)
+    _, peak = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert peak < 12 * lam.nbytes
+
+
 def test_a_shallow_prediction_is_refused_unless_its_matrices_really_fit(monkeypatch):
     data = il.Dataset(np.eye(300)[:100], np.eye(100))
     weights, chain = il.random_weights(data, hidden=()), {"generations": 100, "duration": 50}

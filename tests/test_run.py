@@ -55,3 +55,26 @@ def test_a_frame_has_a_labelled_row_for_each_strength(data):
     ]
     frame.loc[0, "strength"] = 7
     assert run.strengths[0, 0, 0] != 7
+
+
+def test_a_frame_has_each_time_once_as_it_would_be_typed(data):
+    run = il.simulate(data, il.random_weights(data), duration=9.6, step=0.1)
+    frame = run.to_frame()
+    assert (frame.time == 9.6).sum() == 8 and len(run.times) == 101
+    assert not frame.duplicated(["time", "mode"]).any() and len(frame) == 97 * 8
+
+
+def test_a_very_deep_network_is_told_to_start_larger_and_then_learns(data):
+    weights = il.random_weights(data, hidden=(50,) * 4)
+    with pytest.warns(UserWarning, match="needs larger weights") as caught:
+        il.simulate(data, weights, duration=10)
+    advice = re.search(r"by (\d+), and try duration=(\S+)\.$", str(caught[0].message))
+    run = il.simulate(data, [int(advice[1]) * w for w in weights], duration=float(advice[2]))
+    assert run.strengths[0, -1, 0] > 0.95 * run.modes.target[0]
+
+
+def test_a_pi0_too_small_for_the_finite_step_is_refused(data):
+    with pytest.raises(ValueError, match="pi0 must be at least"):
+        il.predict(data, pi0=1e-320, duration=1000, step=0.008)
+    run = il.predict(data, pi0=2.3e-308, duration=1000, step=0.008)
+    assert run.strengths[0, -1, 0] == pytest.approx(0.775, abs=5e-4)

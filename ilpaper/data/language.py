@@ -2,8 +2,7 @@
 
 import unicodedata
 from collections.abc import Hashable, Sequence
-from dataclasses import dataclass
-from typing import Any
+from typing import Any, Literal, TypeAlias
 
 import numpy as np
 
@@ -11,58 +10,62 @@ from ilpaper import _arguments
 from ilpaper._arguments import Array
 from ilpaper._memory import fits_in_memory
 from ilpaper.data.dataset import shared_index
-from ilpaper.data.words import letters_of
+from ilpaper.data.words import Word, is_mark, letters_of
 
-_BLANK = ""  # pads a short word, and is silent
+Letters: TypeAlias = tuple[Hashable, ...]
+
+_BLANK = None  # pads a short word, and is silent
 
 
-@dataclass(frozen=True)
 class Spelling:
     """Words as outputs: each position has one output for every symbol, of which one is on."""
 
-    symbols: tuple[str, ...]  # the letters, followed by the blank if any word needs padding
-    length: int
-
-    @classmethod
-    def of(cls, words: Sequence[str]) -> "Spelling":
-        """Return the smallest spelling that can write these words."""
-        split = [letters_of(word) for word in words]
-        symbols = sorted({letter for word in split for letter in word})
-        lengths = {len(word) for word in split}
+    def __init__(self, words: Sequence[Word]) -> None:
+        self.start = [letters_of(word) for word in words]
+        self._given = dict(zip(self.start, words, strict=True))
+        self._in_tokens = not isinstance(words[0], str)
+        is_composed = all(unicodedata.is_normalized("NFC", str(word)) for word in words)
+        self._form: Literal["NFC", "NFD"] = "NFC" if is_composed else "NFD"
+        lengths = set(map(len, self.start))
+        # In order of first use, since an alphabet's own order would decide how ties are broken.
+        self._symbols = list(dict.fromkeys(letter for word in self.start for letter in word))
         if len(lengths) > 1:
-            symbols.append(_BLANK)
-        return cls(tuple(symbols), max(lengths))
+            self._symbols.append(_BLANK)
+        self._length = max(lengths)
+        self.size = self._length * len(self._symbols)  # the number of outputs
 
-    @property
-    def size(self) -> int:
-        """The number of outputs."""
-        return self.length * len(self.symbols)
-
-    def vectors(self, words: Sequence[str]) -> Array:
+    def vectors(self, words: Sequence[Letters]) -> Array:
         """Return words × outputs."""
-        column = {symbol: i for i, symbol in enumerate(self.symbols)}
-        outputs = np.zeros((len(words), self.length, len(self.symbols)))
-        for row, word in enumerate(words):
-            letters = letters_of(word)
-            for position, symbol in enumerate(letters + [_BLANK] * (self.length - len(letters))):
-                outputs[row, position, column[symbol]] = 1
+        column = {symbol: i for i, symbol in enumerate(self._symbols)}
+        padded = [word + (_BLANK,) * (self._length - len(word)) for word in words]
+        outputs = np.zeros((len(words), self._length, len(column)))
+        for row, word in enumerate(padded):
+            outputs[row, range(self._length), [column[symbol] for symbol in word]] = 1
         return outputs.reshape(len(words), self.size)
 
-    def words(self, outputs: Array) -> list[str]:
+    def words(self, outputs: Array) -> list[Letters]:
         """Round each row of `outputs` to a word, by the largest output in each position."""
-        scores = outputs.reshape(len(outputs), self.length, len(self.symbols)).copy()
-        if self.symbols[-1] == _BLANK:
+        scores = outputs.reshape(len(outputs), self._length, len(self._symbols)).copy()
+        if self._symbols[-1] is _BLANK:
             scores[:, 0, -1] = -np.inf  # no word is empty
-        chosen = np.array(self.symbols, dtype=object)[scores.argmax(axis=-1)]
-        return ["".join(letters) for letters in chosen.tolist()]
+        chosen = ([self._symbols[i] for i in row] for row in scores.argmax(axis=-1).tolist())
+        return [tuple(symbol for symbol in word if symbol is not _BLANK) for word in chosen]
+
+    def written(self, word: Letters) -> Any:
+        """Return a word in the form in which the caller gave theirs."""
+        if self._in_tokens:
+            return list(self._given.get(word, word))
+        return self._given.get(word) or unicodedata.normalize(self._form, "".join(map(str, word)))
 
 
-def checked_language(meanings: Any, words: Any) -> tuple[Array, list[str]]:
-    """Return a caller's meanings as inputs, and their words with one spelling for each accent.
+def checked_language(meanings: Any, words: Any) -> tuple[Array, list[Word]]:
+    """Return a caller's meanings as inputs, and their words.
 
     An item's input is a one-hot code for each attribute, and then a tag of its own.
     """
     rows, said = _entries("meanings", meanings), _entries("words", words)
+    if getattr(words, "shape", ())[1:] == (1,):  # a table of one column holds whole words
+        said = [word for (word,) in said]
     if len(rows) != len(said):
         raise ValueError(
             f"There are {len(rows)} meanings and {len(said)} words; give one of each per item."
@@ -80,7 +83,10 @@ def checked_language(meanings: Any, words: Any) -> tuple[Array, list[str]]:
     )
     attributes = [_one_hot(values) for values in zip(*table, strict=True)]
     inputs = np.hstack([*attributes, np.eye(len(table))])
-    return inputs, [_word(position, word) for position, word in enumerate(said)]
+    checked = [_word(position, word) for position, word in enumerate(said)]
+    if len({isinstance(word, str) for word in checked}) > 1:
+        raise TypeError("words must be all strings or all lists of tokens, but are a mixture.")
+    return inputs, checked
 
 
 def _entries(name: str, value: Any) -> list[Any]:
@@ -112,7 +118,7 @@ def _attributes(position: int, row: Any) -> list[Hashable]:
             f"meanings[{position}] has a missing value. Leave that item out, or give the absence "
             'a name, such as "none".'
         )
-    return [unicodedata.normalize("NFC", v) if isinstance(v, str) else v for v in row]
+    return list(letters_of(row))
 
 
 def _one_hot(values: Sequence[Hashable]) -> Array:
@@ -121,14 +127,15 @@ def _one_hot(values: Sequence[Hashable]) -> Array:
     return np.eye(len(column))[[column[value] for value in values]]
 
 
-def _word(position: int, word: Any) -> str:
-    if not isinstance(word, str):
+def _word(position: int, word: Any) -> Word:
+    word = word.tolist() if hasattr(word, "tolist") else word
+    is_tokens = isinstance(word, list | tuple) and all(isinstance(t, str | int) for t in word)
+    if not (is_tokens or isinstance(word, str)):
         raise TypeError(
-            f"words[{position}] must be a string, but is {word!r}. Give one column of words, with "
-            "any tokens written as letters, and leave out an item that has no word."
+            f"words[{position}] must be a string, or a list of tokens that are strings or "
+            f"integers, but is {word!r}. Leave out an item that has no word."
         )
-    word = unicodedata.normalize("NFC", word)
-    if not word or unicodedata.combining(word[0]):
+    if not word or (not is_tokens and is_mark(word[0])):
         raise ValueError(
             f"words[{position}] is {word!r}, but must start with a letter. Leave out an item that "
             "has no word."

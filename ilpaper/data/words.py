@@ -1,4 +1,4 @@
-"""Words as vectors: how often each pair of adjacent letters occurs in a word.
+"""What a letter is, and words as vectors: how often each pair of adjacent letters occurs.
 
 Words that share a part share its pairs, wherever in the word the part comes. A mark at each end
 tells a first or last letter from the same letter elsewhere. Nothing is centred.
@@ -6,28 +6,56 @@ tells a first or last letter from the same letter elsewhere. Nothing is centred.
 
 import itertools
 import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
+from typing import TypeAlias
 
 import numpy as np
 
 from ilpaper._arguments import Array
 
+Word: TypeAlias = str | Sequence[Hashable]  # a string, or its tokens
+
 END = "#"
-_SHOWN_AS = {" ": "_", "_": r"\_", END: rf"\{END}"}  # so that no letter passes for another
+# So that no letter passes for another.
+_SHOWN_AS = str.maketrans({" ": "_", "_": r"\_", END: rf"\{END}"})
+_JOINERS = "\u200c\u200d"  # which shape the letter before them, as a mark does
 
 
-def letter_pairs(word: str) -> list[str]:
-    """Return a word's pairs in order: "bo" has "#b", "bo" and "o#"."""
-    marked = [END, *(_SHOWN_AS.get(letter, letter) for letter in letters_of(word)), END]
-    return [first + second for first, second in itertools.pairwise(marked)]
+def letters_of(word: Word) -> tuple[Hashable, ...]:
+    """Return a word's tokens, or a string's letters: each character with the marks that follow it.
+
+    Both are in Unicode's composed form, so that an accent has one spelling.
+    """
+    if not isinstance(word, str):
+        return tuple(unicodedata.normalize("NFC", t) if isinstance(t, str) else t for t in word)
+    letters: list[str] = []
+    for character in unicodedata.normalize("NFC", word):
+        if letters and is_mark(character):
+            letters[-1] += character
+        else:
+            letters.append(character)
+    return tuple(letters)
 
 
-def pairs_in(words: Iterable[str]) -> list[str]:
+def is_mark(character: str) -> bool:
+    """Return whether a character belongs to the one before it, as accents and vowel signs do."""
+    return unicodedata.category(character).startswith("M") or character in _JOINERS
+
+
+def letter_pairs(word: Word) -> list[str]:
+    """Return a word's pairs in order: "bo" has "#b", "bo" and "o#". A space parts long tokens."""
+    letters = list(map(str, letters_of(word)))
+    shown = [(letter.translate(_SHOWN_AS), len(letters_of(letter)) != 1) for letter in letters]
+    pairs = itertools.pairwise([(END, False), *shown, (END, False)])
+    return [(" " if a_long or b_long else "").join([a, b]) for (a, a_long), (b, b_long) in pairs]
+
+
+def pairs_in(words: Iterable[Word]) -> list[str]:
     """Return every pair that occurs in these words, in alphabetical order."""
     return sorted({pair for word in set(words) for pair in letter_pairs(word)})
 
 
-def pair_counts(words: Sequence[str], pairs: Sequence[str]) -> Array:
+def pair_counts(words: Sequence[Word], pairs: Sequence[str]) -> Array:
     """Return words × pairs: how often each word has each pair. `pairs` is from `pairs_in`."""
     position = {pair: i for i, pair in enumerate(pairs)}
     counts = np.zeros((len(words), len(pairs)))
@@ -35,14 +63,3 @@ def pair_counts(words: Sequence[str], pairs: Sequence[str]) -> Array:
         for pair in letter_pairs(word):
             counts[row, position[pair]] += 1
     return counts
-
-
-def letters_of(word: str) -> list[str]:
-    """Split a word into letters, each with its accents."""
-    letters: list[str] = []
-    for character in unicodedata.normalize("NFC", word):
-        if letters and unicodedata.combining(character):
-            letters[-1] += character
-        else:
-            letters.append(character)
-    return letters

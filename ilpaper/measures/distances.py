@@ -1,27 +1,32 @@
 """The distance between every pair of items, whether they are words, tokens or vectors."""
 
-import unicodedata
+import math
 from collections.abc import Callable, Hashable, Sequence
 from itertools import chain, combinations
-from numbers import Integral
+from numbers import Integral, Real
 from typing import Any, Literal, TypeAlias
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ilpaper import _arguments
 from ilpaper._arguments import Array
+from ilpaper.data.words import letters_of
 
-Distance: TypeAlias = Literal["hamming", "edit", "euclidean", "cosine"] | Callable[[Any, Any], Any]
+_Named: TypeAlias = Literal["hamming", "edit", "euclidean", "cosine", "precomputed"]
+Distance: TypeAlias = _Named | Callable[[Any, Any], Any]
 
-_TIED = 1e-10  # distances this close, relative to the largest, differ only by rounding
+_TIED = 1e-10  # distances this close, relative to the median, differ only by rounding
 
 
 class Items:
-    """A caller's meanings or messages. `kind` is "meaning" or "message"."""
+    """A caller's meanings or messages, or their distances. `kind` is "meaning" or "message"."""
 
-    def __init__(self, kind: str, value: Any) -> None:
+    def __init__(self, kind: str, value: Any, distance: Distance | None) -> None:
         self._kind, self._name, self._value = kind, f"{kind}s", value
         _arguments.require_dense(self._name, value)
+        if distance == "precomputed":
+            self._value = value = _square(self._name, value)
         if isinstance(value, Sequence) and not isinstance(value, str):
             self._rows = list(value)
         else:
@@ -50,6 +55,7 @@ class Items:
             "edit": self._edit,
             "euclidean": self._euclidean,
             "cosine": self._cosine,
+            "precomputed": self._precomputed,
         }
         if not isinstance(distance, str) or distance not in named:
             raise ValueError(
@@ -61,6 +67,21 @@ class Items:
     def are_integers(self) -> bool:
         """Return whether every entry has an integer type, as a token's id has."""
         return all(self.holds(Integral)) and not all(self.holds(bool))
+
+    def look_like_distances(self) -> bool:
+        """Return whether the rows make a matrix of distances."""
+        is_square = all(len(_parts(row)) == len(self) for row in self._rows)
+        return is_square and all(self.holds(Real)) and _are_distances(np.array(self._rows, float))
+
+    def look_like_measurements(self) -> bool:
+        """Return whether a column has several fractions, or a new number in most of many rows."""
+        for column in zip(*map(_parts, self._rows), strict=False):
+            values = set(column)
+            if len(values) < 3 or not all(isinstance(value, Real) for value in values):
+                continue
+            if any(value % 1 for value in values) or len(values) > max(10, len(self) / 2):
+                return True
+        return False
 
     def _require_complete(self) -> None:
         for position, row in enumerate(self._rows):
@@ -115,11 +136,15 @@ class Items:
         distances = _arguments.numbers(name, results)
         if distances.ndim > 1:
             raise TypeError(f"{name} must be one number, but has shape {distances.shape[1:]}.")
-        rounding = _TIED + 4 * _arguments.rounding(results)
-        return _tied(distances - min(distances.min(), 0), rounding * np.abs(distances).max())
+        size = np.abs(distances).max()
+        return _tied(distances - min(distances.min(), 0), size, _arguments.rounding(results))
+
+    def _precomputed(self) -> Array:
+        distances = self._value[np.triu_indices(len(self), 1)].astype(float)
+        return _tied(distances, distances.max(), _arguments.rounding(self._value))
 
     def _codes(self) -> list[list[int]]:
-        """Return each item's characters or tokens as numbers, so that only equality matters."""
+        """Return each item's letters or tokens as numbers, so that only equality matters."""
         rows = self._rows
         if self._kind == "message" and all(len(_parts(row)) == 1 for row in rows):
             rows = [_parts(row)[0] for row in rows]  # a table of one column holds whole words
@@ -131,7 +156,7 @@ class Items:
         numbers: dict[Hashable, int] = {}
         codes = []
         for row in rows:
-            tokens = _composed(row) if isinstance(row, str) else map(_composed, _parts(row))
+            tokens = letters_of(row if isinstance(row, str) else list(map(_plain, _parts(row))))
             try:
                 codes.append([numbers.setdefault(token, len(numbers)) for token in tokens])
             except TypeError:
@@ -159,16 +184,41 @@ class Items:
     def _between(self, vectors: Array) -> Array:
         from scipy.spatial.distance import pdist
 
-        distances = pdist(vectors)
-        precision = max(_arguments.rounding(self._value), np.finfo(float).eps)
-        noise = _TIED * distances.max() + 4 * precision * np.linalg.norm(vectors, axis=1).max()
-        return _tied(distances, noise)
+        size = np.linalg.norm(vectors, axis=1).max()
+        return _tied(pdist(vectors), size, _arguments.rounding(self._value))
+
+
+def _square(name: str, value: Any) -> NDArray[Any]:
+    """Return a caller's distances, square or condensed, as a square matrix in their precision."""
+    from scipy.spatial.distance import squareform
+
+    matrix = _arguments.numbers(name, value)
+    if matrix.ndim == 1 and math.isqrt(8 * len(matrix) + 1) ** 2 == 8 * len(matrix) + 1:
+        matrix = squareform(matrix)
+    if matrix.ndim != 2 or not _are_distances(matrix):
+        raise ValueError(
+            f'With "precomputed", {name} must be distances: a symmetric matrix with zeros on its '
+            "diagonal and nothing negative, or the n(n − 1)/2 entries above that diagonal. For "
+            "similarities, subtract them from the largest."
+        )
+    return matrix.astype(np.float32) if _arguments.rounding(value) else matrix
+
+
+def _are_distances(matrix: Array) -> bool:
+    slack = 1e-6 * np.abs(matrix).max(initial=0)  # for rounding, even in float32
+    if len(matrix) != len(matrix.T) or not matrix.size:
+        return False
+    errors = np.diag(matrix), matrix - matrix.T, np.minimum(matrix, 0)
+    return all(np.abs(error).max() <= slack for error in errors)
+
+
+def _plain(value: Any) -> Any:
+    return value.tolist() if hasattr(value, "tolist") else value
 
 
 def _parts(row: Any) -> Sequence[Any]:
     """Return a row's entries as Python values. A string or a number is a row of one entry."""
-    if hasattr(row, "tolist"):
-        row = row.tolist()
+    row = _plain(row)
     return row if isinstance(row, Sequence) and not isinstance(row, str) else [row]
 
 
@@ -180,15 +230,10 @@ def _is_missing(entry: object) -> bool:
     return pd.isna(entry) is True
 
 
-def _composed(token: Any) -> Any:
-    """Give an accented letter one spelling."""
-    if hasattr(token, "tolist"):
-        token = token.tolist()
-    return unicodedata.normalize("NFC", token) if isinstance(token, str) else token
-
-
-def _tied(distances: Array, noise: float) -> Array:
-    """Return non-negative distances, with those that rounding has split made equal again."""
+def _tied(distances: Array, size: float, rounding: float) -> Array:
+    """Make equal again the distances that were split by rounding numbers of up to this `size`."""
+    typical = np.quantile(distances, 0.5, method="lower")  # which one far item does not move
+    noise = _TIED * typical + 4 * max(rounding, float(np.finfo(float).eps)) * size
     if distances.max() <= noise:
         return np.zeros_like(distances)
     order = np.argsort(distances)

@@ -1,7 +1,7 @@
 """Topographic similarity: whether similar meanings have similar messages."""
 
 import warnings
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
@@ -45,12 +45,15 @@ def topographic_similarity(
         their mean length. Padding counts like any other token, so remove it first.
     ``"euclidean"``, ``"cosine"``
         The distance between two vectors, or 1 minus the cosine of their angle.
+    ``"precomputed"``
+        The argument holds the distances themselves, square or condensed as SciPy has them.
     A function
         ``distance(a, b)`` returns a number. It is called once for each pair, with two entries of
         a list, or two rows of a table as arrays.
 
-    The first two compare a string by its characters, and any other row by its tokens, which may
-    be numbers or text.
+    The first two compare a string by its :ref:`letters <letters>`, and any other row by its
+    tokens, which may be numbers or text. With the default distances, it warns of rows that look
+    like distances, and of meanings that look like measurements.
 
     Args:
         meanings: A row of attributes, or a string, for each item.
@@ -126,7 +129,8 @@ def _distances(
     meanings: Rows, messages: Rows, meaning_distance: Distance, message_distance: Distance | None
 ) -> tuple[Array, Array]:
     """Return the distance of each pair of meanings, and of each pair of messages."""
-    meant, said = Items("meaning", meanings), Items("message", messages)
+    meant = Items("meaning", meanings, meaning_distance)
+    said = Items("message", messages, message_distance)
     if len(meant) != len(said):
         raise ValueError(
             f"There are {len(meant)} meanings and {len(said)} messages; give one of each per item."
@@ -142,19 +146,34 @@ def _distances(
             "with. Describe each meaning by several shared attributes or, if they are "
             'measurements, pass meaning_distance="euclidean".'
         )
-    if message_distance is not None:
-        return apart, said.distances(message_distance)
-    if any(said.holds(str)):
-        return apart, said.distances("edit")
-    heard = said.distances("euclidean")
-    if said.are_integers():
-        warnings.warn(
+    is_text = any(said.holds(str))
+    heard = said.distances(message_distance or ("edit" if is_text else "euclidean"))
+    for doubt in _doubts(meant, said, meaning_distance == "hamming", message_distance is None):
+        warnings.warn(doubt, stacklevel=3)
+    return apart, heard
+
+
+def _doubts(meant: Items, said: Items, by_hamming: bool, by_default: bool) -> Iterator[str]:
+    """Yield a sentence for each default distance that seems not to suit its rows."""
+    distances = (
+        "The {0}s look like distances, but are taken as rows to be compared. Pass "
+        '{0}_distance="precomputed" or, if they are coordinates, "euclidean".'
+    )
+    if by_hamming and meant.look_like_distances():
+        yield distances.format("meaning")
+    elif by_hamming and meant.look_like_measurements():
+        yield (
+            'The meanings look like measurements, but "hamming" asks only whether two are equal. '
+            'Pass meaning_distance="euclidean" or, if they are categories, write them as strings.'
+        )
+    if by_default and said.look_like_distances():
+        yield distances.format("message")
+    elif by_default and said.are_integers():
+        yield (
             "The messages are integers, and are taken as coordinates, so that 1 is nearer to 2 "
             'than to 9. If they are tokens, pass message_distance="edit". If they are '
-            'coordinates, pass message_distance="euclidean".',
-            stacklevel=3,
+            'coordinates, pass message_distance="euclidean".'
         )
-    return apart, heard
 
 
 def _correlation(apart: Array, heard: Array) -> float:

@@ -29,10 +29,13 @@ class Schedule:
         """Check a caller's times, duration and step, which are all in units of τ."""
         step, duration = _arguments.number("step", step), _arguments.number("duration", duration)
         if not 0.5 < duration / step <= _MOST_EPOCHS:
+            advice = f"step={duration / 1000:.2g}"
+            if duration > step:  # a step long enough for this duration would be unstable
+                advice = f"duration={1000 * step:.2g}"
             raise ValueError(
                 f"duration={duration:g} at step={step:g} is {duration / step:.3g} epochs, but a "
                 f"generation takes from 1 to {_MOST_EPOCHS:,}. Both are in units of τ; try "
-                f"step={duration / 1000:.2g}."
+                f"{advice}."
             )
         recorded = recording_epochs(times, duration, step).astype(np.int64)
         return cls(step, recorded, round(duration / step))

@@ -30,7 +30,7 @@ def require_descent(
     raise ValueError(
         f"Gradient descent diverges or oscillates at step={step:g}: {symptom} in generation "
         f"{generation}. A stable step for these data and weights is "
-        f"step={_stable_step(layers, lesson, step):g}."
+        f"step={_stable_step(layers, lesson, step, epochs):g}."
     )
 
 
@@ -50,22 +50,24 @@ def _undamped_loss(layer: Array, lesson: Lesson, step: float, epochs: int) -> fl
     return float(np.sum((errors * shrinkage) ** 2 / variances))
 
 
-def curvature(layers: Weights, lesson: Lesson) -> float:
+def curvature(layers: Weights, lesson: Lesson, duration: float = np.inf) -> float:
     """Return a bound on the loss's curvature. Descent is stable at steps below 2 / curvature.
 
     It lets each layer keep its initial size, and also gain an equal share of the least-squares
-    solution.
+    solution, leaving out the quiet inputs that layers of that size cannot learn in the `duration`.
     """
     variances, sigma_yx = lesson
     depth = len(layers)
     if depth == 1:
         return float(variances.max())
-    share = np.linalg.norm(sigma_yx / variances, 2) ** (2 / depth)
-    gain = max(np.linalg.norm(layer, 2) ** 2 for layer in layers) + share
-    return float(depth * variances.max() * gain ** (depth - 1))
+    initial, pace = max(np.linalg.norm(layer, 2) ** 2 for layer in layers), np.inf
+    for _ in range(10 if duration < np.inf else 1):  # each round tightens the bound of the last
+        learned = np.minimum(variances * pace * duration, 1) * sigma_yx / variances
+        pace = depth * (initial + np.linalg.norm(learned, 2) ** (2 / depth)) ** (depth - 1)
+    return float(variances.max() * pace)
 
 
-def _stable_step(layers: Weights, lesson: Lesson, step: float) -> float:
-    stable = min(0.5 / curvature(layers, lesson), step / 2)
+def _stable_step(layers: Weights, lesson: Lesson, step: float, epochs: int) -> float:
+    stable = min(1 / curvature(layers, lesson, step * epochs), step / 2)
     unit = 10.0 ** math.floor(math.log10(stable))
     return math.floor(stable / unit) * unit

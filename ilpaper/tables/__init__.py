@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Literal
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -22,6 +22,8 @@ def read_table(
     decimal: str | None = None,
     encoding: str | None = None,
     sheet: str | None = None,
+    repeats: Literal["error", "sum", "mean"] = "error",
+    unknown: Literal["error", "zero", "mean"] = "error",
 ) -> "Table":
     """Return the :class:`Dataset` in a table that has a header and a row for each item.
 
@@ -33,8 +35,8 @@ def read_table(
         path: A delimited text file, an ``.xlsx`` workbook or a data frame.
         inputs: The columns to use as inputs.
         outputs: The columns to use as features.
-        words: Columns of words. Each becomes counts of its adjacent letter pairs, with ``#``
-            marking each end of the word. They are the only features, unless ``outputs`` adds more.
+        words: Columns of words, or of lists of tokens. Each becomes counts of its pairs of adjacent
+            :ref:`letters <letters>`. They are the only features, unless ``outputs`` adds more.
         long: The item, feature and value columns of a table that has a row for each item and
             feature. An absent pair is 0. The other arguments then name features.
         exclude: Columns to leave out.
@@ -42,6 +44,9 @@ def read_table(
         decimal: The decimal mark, ``"."`` or ``","``, where the file leaves it in doubt.
         encoding: A text file's encoding. By default it is guessed.
         sheet: The name of a workbook's sheet, if several hold tables.
+        repeats: How to merge the values of a pair that a long table repeats, or the rows of a name
+            that a wide table repeats.
+        unknown: What a missing cell counts as: 0, or its feature's mean where that is known.
 
     Returns:
         A dataset with two more attributes. ``encodings`` has a dictionary for each column, saying
@@ -60,8 +65,13 @@ def read_table(
     from ilpaper.tables import roles, sources
     from ilpaper.tables.options import Options
 
-    if decimal not in (None, ".", ","):
-        raise ValueError(f'decimal must be "." or ",", but is {decimal!r}.')
+    for name, given, allowed in (
+        ("decimal", decimal, (None, ".", ",")),
+        ("repeats", repeats, ("error", "sum", "mean")),
+        ("unknown", unknown, ("error", "zero", "mean")),
+    ):
+        if given not in allowed:
+            raise ValueError(f"{name} must be one of {allowed}, but is {given!r}.")
     grid = sources.read(path, encoding=encoding, sheet=sheet)
-    options = Options(inputs, outputs, words, long, exclude, categorical)
+    options = Options(inputs, outputs, words, long, exclude, categorical, repeats, unknown)
     return roles.assemble(grid, options, decimal)

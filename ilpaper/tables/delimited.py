@@ -48,7 +48,7 @@ def read(content: bytes, encoding: str | None) -> Grid:
     raw = np.full((len(records), max(map(len, records))), "", object)
     for row, record in enumerate(records):
         raw[row, : len(record)] = record
-    return locate(tidy(raw), notes, semicolons=separator == ";")
+    return locate(tidy(raw), notes, semicolons=separator == ";", widths=list(map(len, records)))
 
 
 def _dialect(lines: list[str]) -> tuple[str, str]:
@@ -82,7 +82,7 @@ def _records(lines: list[str], separator: str, notes: list[str]) -> list[list[st
     lines = [*lines, "\n"]  # so that a quotation left open in the last line runs on too
     reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
     records: list[list[str]] = []
-    start, width = 0, 1
+    start, width, filled = 0, 1, 0
     doubtful = []
     try:
         for record in reader:
@@ -94,6 +94,8 @@ def _records(lines: list[str], separator: str, notes: list[str]) -> list[list[st
             records.append(record)
             start, width = reader.line_num, max(width, len(record))
             limits.require((len(records) - 1) * width, limits.CELLS, "cells or more")
+            filled += any(record)
+            limits.require(filled - _SAMPLE_LINES, limits.ROWS, "rows or more")  # less any titles
     except csv.Error:
         raise _unclosed(start + 1) from None
     if doubtful:

@@ -5,8 +5,8 @@ import numbers
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Container, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Container, Iterable, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, TypeAlias
 
@@ -38,13 +38,13 @@ class Blank(str):
 
 @dataclass(frozen=True, eq=False)
 class Column:
-    """Tidy cells under one name. An empty cell, or a nameless first column's name, is ""."""
+    """Tidy cells under one name. An empty cell, or a nameless column's name, is ""."""
 
     name: str
     cells: Cells
     rows: Sequence[str]  # what a message calls each cell's row
     header: str  # and its column, which in a long table is not the feature's name
-    items: NDArray[np.int_] | None = None  # each cell's item, in a long table
+    noun: str = "column"  # what advice calls it, which in a long table is "feature"
 
     @cached_property
     def counts(self) -> Counter[Cell]:
@@ -56,10 +56,9 @@ class Column:
         """Whether every cell is a simply written number, which spares the slower checks."""
         return any(numerals.plain(self.cells, mark) is not None for mark in ".,")
 
-    @property
-    def noun(self) -> str:
-        """What advice calls it."""
-        return "column" if self.items is None else "feature"
+    def taking(self, rows: Sequence[int]) -> "Column":
+        """Return the column with only these of its cells."""
+        return replace(self, cells=self.cells[rows], rows=[self.rows[row] for row in rows])
 
     def at(self, row: int) -> str:
         """Say where a cell is."""
@@ -78,7 +77,7 @@ class Column:
         names = list(map(text, self.cells))
         for row, name in enumerate(names):
             if _CONTROL.search(name):
-                label(name, self.at(row))
+                raise ValueError(f"{name!r} in {self.at(row)} has a control character. Remove it.")
         return names
 
 
@@ -91,6 +90,7 @@ class Grid:
     rows: list[str]  # what a message calls each row
     notes: list[str] = field(default_factory=list)
     semicolons: bool = False  # such files often come from places where 1.234 is over a thousand
+    offset: int = 0  # the empty columns to the left of the table
 
     def __post_init__(self) -> None:
         if len(self.cells) < 2:
@@ -100,12 +100,23 @@ class Grid:
                 "least two items."
             )
         limits.require(len(self.cells), limits.ROWS, "rows")
-        for name, count in Counter(self.names).items():
-            if count > 1:
-                raise ValueError(
-                    f"{count} columns are named {name!r}. Give each column its own name, in one "
-                    "header row."
-                )
+
+    def require_headings(self, used: Iterable[Column]) -> None:
+        """Refuse columns that are used, and whose names are absent, shared or unprintable."""
+        counts, wanted = Counter(self.names), set(used)
+        bad = [
+            f"column {number} ({column.name!r})" if column.name else f"column {number}"
+            for number, column in enumerate(self.columns, self.offset + 1)
+            if column in wanted
+            if counts[column.name] > 1 or _CONTROL.search(column.name) or not column.name
+            if column.name or column is not self.columns[0]  # as R and pandas leave the first
+        ]
+        if bad:
+            raise ValueError(
+                f"Each column that is used needs a printable name of its own, in one header row "
+                f"with no merged cells. These lack one: {', '.join(bad[:20])}. Name them, or "
+                "choose other columns with --outputs."
+            )
 
     @cached_property
     def columns(self) -> list[Column]:
@@ -135,6 +146,8 @@ def tidy_cell(cell: object) -> Cell:
         return "" if pd.isna(cell) else str(pd.Timedelta(cell))
     if isinstance(cell, int | np.integer):
         return float(cell) if abs(int(cell)) <= _LARGEST_EXACT else str(cell)
+    if isinstance(cell, np.ndarray | list):  # tokens, written as pandas would save them
+        return str([token.item() if isinstance(token, np.generic) else token for token in cell])
     if pd.isna(cell) is True:
         return ""
     if isinstance(cell, numbers.Real):
@@ -145,11 +158,3 @@ def tidy_cell(cell: object) -> Cell:
 def text(cell: Cell) -> str:
     """Return a cell as its owner would write it."""
     return cell if isinstance(cell, str) else repr(cell).removesuffix(".0")
-
-
-def label(cell: Cell, where: str) -> str:
-    """Return a cell that will be shown as a name."""
-    name = text(cell)
-    if _CONTROL.search(name):
-        raise ValueError(f"{name!r} in {where} has a control character. Remove it.")
-    return name

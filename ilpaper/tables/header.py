@@ -4,13 +4,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ilpaper.tables import numerals
-from ilpaper.tables.grid import Blank, Cells, Grid, label, text
+from ilpaper.tables.grid import Cells, Grid, text
 
 _VALUES = "yes", "no", "true", "false", "+", "-"  # no column is called these
 
 
-def locate(cells: Cells, notes: list[str], *, semicolons: bool = False) -> Grid:
-    """Find the table in a sheet of tidy cells, whose rows are numbered from 1."""
+def locate(
+    cells: Cells, notes: list[str], *, semicolons: bool = False, widths: list[int] | None = None
+) -> Grid:
+    """Find the table in a sheet of tidy cells. In a text file, `widths` counts each row's cells."""
     filled = cells != ""
     header = _header_row(filled)
     if header and filled[header - 1].sum() > 1 and _like_data(list(map(text, cells[header]))):
@@ -21,14 +23,19 @@ def locate(cells: Cells, notes: list[str], *, semicolons: bool = False) -> Grid:
     body = header + 1 + np.flatnonzero(filled[header + 1 :].any(axis=1))
     columns = np.flatnonzero(filled[header:].any(axis=0))
 
-    for column in columns[1:]:  # the first may be nameless, as R and pandas leave it
-        if not filled[header, column]:
-            raise _nameless(cells, header, body, column, last=column == columns[-1])
-    names = [label(cells[header, c], f"row {header + 1}, column {c + 1}") for c in columns]
+    if widths and columns[-1] >= widths[header]:
+        row = np.argmax(filled[header:, columns[-1]]) + header
+        raise ValueError(
+            f"Row {row + 1}, column {columns[-1] + 1} holds {text(cells[row, columns[-1]])!r}, "
+            f"beyond the header in row {header + 1}. Give the header a name for every column, "
+            "from the first, in place of any line of counts such as word vectors have. Or, if the "
+            "row has slipped, put quotation marks round any cell that contains the separator."
+        )
+    names = list(map(text, cells[header, columns]))
     table = cells[np.ix_(body, columns)]
     rows = [str(row + 1) for row in body]
     _require_names(names, table, rows, header, notes)
-    return Grid(names, table, rows, notes, semicolons)
+    return Grid(names, table, rows, notes, semicolons, offset=int(columns[0]))
 
 
 def _header_row(filled: NDArray[np.bool_]) -> int:
@@ -48,36 +55,12 @@ def _header_row(filled: NDArray[np.bool_]) -> int:
     wide = (ends >= usual_end) & (counts >= usual_count - 1)
     row = int(np.argmax(wide))
     if row and counts[row - 1] > max(1, usual_count / 2):
-        return row - 1  # a header that lacks some names, which the caller will point out
+        return row - 1  # a header that lacks some names, which matters only if they are used
     return row
 
 
 def _middle(values: NDArray[np.int_]) -> int:
     return np.sort(values)[len(values) // 2]
-
-
-def _nameless(
-    cells: Cells, header: int, body: NDArray[np.int_], column: int, *, last: bool
-) -> ValueError:
-    """Explain a column that has cells and no name."""
-    heading = cells[header, column]
-    if isinstance(heading, Blank):
-        return ValueError(
-            f"The header's cell in row {header + 1}, column {column + 1} {heading.cause}. Give "
-            "each column its own name, in one header row."
-        )
-    used = body[cells[body, column] != ""]
-    way_out = "Name it"
-    if last and len(used) == len(body):
-        way_out = (
-            "If the rows begin with their names, as R writes them, insert a name at the start of "
-            "the header. Otherwise name the last column"
-        )
-    return ValueError(
-        f"Row {used[0] + 1}, column {column + 1} holds {text(cells[used[0], column])!r}, but the "
-        f"header in row {header + 1} has no name for that column. {way_out}, or, if the row has "
-        "slipped, put quotation marks round any cell that contains the separator."
-    )
 
 
 def _require_names(

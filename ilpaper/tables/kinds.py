@@ -5,12 +5,21 @@ from collections.abc import Iterable
 
 from ilpaper.tables import numerals
 from ilpaper.tables.grid import Cell, Column, text
-from ilpaper.tables.options import spelled
 
 _ANSWERS = {"yes": 1, "no": 0, "true": 1, "false": 0}
 _INITIALS = {"y": 1, "n": 0}, {"t": 1, "f": 0}
 _SIGNS = {"+": 1, "-": -1, "−": -1, "0": 0}
 _FEWEST_UNIQUE, _UNIQUE_SHARE = 5, 0.7
+
+
+class Fault(ValueError):
+    """What is wrong with one column, and whether reading it as categories would be a way out."""
+
+    def __init__(
+        self, sentence: str, *, may_be_categories: bool, first_gap: int | None = None
+    ) -> None:
+        super().__init__(sentence)
+        self.may_be_categories, self.first_gap = may_be_categories, first_gap
 
 
 def kind(column: Column) -> str:
@@ -68,13 +77,11 @@ def refuse_near_spellings(column: Column) -> None:
         key = unicodedata.normalize("NFKC", text(cell)).casefold().rstrip(".")
         usual = commonest.setdefault(key, cell)
         if text(usual) != text(cell):
-            raise ValueError(
-                f"{column.cite(column.first({cell}))} is nearly {text(usual)!r}. Spell them "
-                f"alike, or, if they differ on purpose, add {spelled(categorical=[column])}."
-            )
+            cited = column.cite(column.first({cell}))
+            raise Fault(f"{cited} is nearly {text(usual)!r}.", may_be_categories=True)
 
 
-def _mixture(column: Column, words: set[Cell]) -> ValueError:
+def _mixture(column: Column, words: set[Cell]) -> Fault:
     """Blame the cell that is out of place in a column of both numbers and text."""
     numbers = column.counts.keys() - words
     signs = {cell for cell in column.counts if text(cell) in _SIGNS}
@@ -84,14 +91,8 @@ def _mixture(column: Column, words: set[Cell]) -> ValueError:
         odd, problem = numbers, "a number in a column of text"
     else:
         odd, problem = words, "not a plain, finite number"
-    message = (
-        f"{column.cite(column.first(odd))} is {problem}. Correct it, or, to leave out the "
-        f"{column.noun}, add {spelled(exclude=[column])}."
-    )
     measured = any(mark in text(cell) for cell in numbers for mark in ".,")
-    if not measured:
-        message += f" If these are categories, add {spelled(categorical=[column])}."
-    return ValueError(message)
+    return Fault(f"{column.cite(column.first(odd))} is {problem}.", may_be_categories=not measured)
 
 
 def _refuse_stray_answer(column: Column) -> None:
@@ -99,10 +100,8 @@ def _refuse_stray_answer(column: Column) -> None:
     answers = {cell for cell in column.counts if text(cell).lower() in _ANSWERS}
     strays = {cell for cell in column.counts.keys() - answers if column.counts[cell] == 1}
     if strays and _most(column, answers):
-        raise ValueError(
-            f"{column.cite(column.first(strays))} is neither yes nor no. Correct it, or, if it is "
-            f"a third category, add {spelled(categorical=[column])}."
-        )
+        cited = column.cite(column.first(strays))
+        raise Fault(f"{cited} is neither yes nor no.", may_be_categories=True)
 
 
 def _most(column: Column, values: set[Cell]) -> bool:

@@ -3,6 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+import numpy as np
+from numpy.typing import NDArray
+
 from ilpaper.tables.grid import Column
 
 
@@ -18,6 +21,7 @@ class Layout:
     words: set[Column]
     categorical: set[Column]
     literal: set[Column]  # where NA and the like are values, and do not mark a gap
+    owners: dict[Column, NDArray[np.int_]]  # the item that each cell of a used column belongs to
 
     @property
     def used(self) -> list[Column]:

@@ -2,7 +2,7 @@
 
 FILE_BYTES = 200 * 10**6
 UNPACKED_BYTES = 10**9  # of a workbook, which is a zip archive
-ROWS = 200_000
+ROWS = 10**6
 CELLS = 10**7
 ENCODED_COLUMNS = 10_000  # on each side
 ENCODED_CELLS = 5 * 10**7  # likewise

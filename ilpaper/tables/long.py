@@ -1,16 +1,22 @@
 """The layout of a long table, which has a row for each item and feature."""
 
+from dataclasses import replace
+
 import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
 
 from ilpaper.tables import kinds, limits, missing, numerals
 from ilpaper.tables.grid import Column, Grid, text
 from ilpaper.tables.layout import Layout, feature_columns, without
 from ilpaper.tables.options import Names, Options, find, listed, spelled
+from ilpaper.tables.vectors import Coding
 
 
 def arrange(grid: Grid, options: Options) -> Layout:
     """Give each feature a column of its own. The other options may then name the features."""
     named = listed(grid.columns, "long", options.long)
+    grid.require_headings(named)
     if len(named) not in (2, 3) or len(set(named)) < len(named):
         raise ValueError(
             "long takes three different columns: the item, the feature and the value. Leave out "
@@ -18,7 +24,10 @@ def arrange(grid: Grid, options: Options) -> Layout:
         )
     item, feature = named[:2]
     value = named[2] if len(named) == 3 else Column("", np.full(len(grid.rows), 1.0), grid.rows, "")
-    items, features = _spread(item, feature, value)
+    items, owners = _spread(item, feature, value)
+    features = list(owners)
+    if options.repeats == "error":
+        _refuse_repeats(items, owners)
     others = [column for column in grid.columns if column not in named]
 
     def chosen(option: str, names: Names) -> list[Column]:
@@ -44,26 +53,26 @@ def arrange(grid: Grid, options: Options) -> Layout:
     outputs = feature_columns(outputs, words, inputs, spare)
 
     pairs = len(items) * len(features)
-    if pairs > len(grid.rows):
-        absent = pairs - len(grid.rows)
+    if absent := pairs - sum(len(np.unique(given)) for given in owners.values()):
         grid.notes.append(f"No row gives {absent:,} of the {pairs:,} pairs, so they count as 0.")
     columns = [item, *features, *others]
-    return Layout(items, columns, item, inputs, outputs, set(words), categorical, literal)
+    return Layout(items, columns, item, inputs, outputs, set(words), categorical, literal, owners)
 
 
-def refuse_lone_typo(layout: Layout) -> None:
+def refuse_lone_typo(layout: Layout, coded: dict[Column, Coding]) -> None:
     """Refuse text among numeric values where its feature has no other value to judge it by."""
     judged = [column for column in layout.used if column not in layout.words]
-    cells = [cell for column in judged for cell in column.cells if text(cell) != "0"]  # or a sign
-    if sum(map(numerals.is_number, cells)) <= len(cells) / 2:
+    counts = [pair for column in judged for pair in coded[column].known.counts.items()]
+    votes = (n if numerals.is_number(cell) else -n for cell, n in counts if text(cell) != "0")
+    if sum(votes) <= 0:  # a 0 has no vote, since it may be a sign
         return
     for column in judged:
-        if len(column.counts) > 1 or column in layout.categorical:
+        if len(coded[column].known.counts) > 1 or column in layout.categorical:
             continue
-        if kinds.kind(column) in ("sign", "category"):
+        if coded[column].kind in ("sign", "category"):
             raise ValueError(
-                f"{column.cite(0)} is not a plain, finite number, as most values are. Correct it, "
-                "or delete the row to make it 0. If it is a category, add "
+                f"{coded[column].known.cite(0)} is not a plain, finite number, as most values are. "
+                "Correct it, or delete the row to make it 0. If it is a category, add "
                 f"{spelled(categorical=[column])}."
             )
 
@@ -72,39 +81,45 @@ def _require_names(column: Column, what: str, *, literal: bool) -> None:
     """Refuse a name that is missing, or that would split one item or feature into two."""
     if literal:
         return
-    if marks := missing.marks(column, words=True):
+    try:
+        missing.refuse_gap(column, missing.marks(column, words=True))
+        kinds.refuse_near_spellings(column)
+    except kinds.Fault as fault:
         raise ValueError(
-            f"{column.cite(column.first(marks))} marks a missing value. Name the {what} or delete "
-            f"the row. If that is its name, add {spelled(categorical=[column])}."
-        )
-    kinds.refuse_near_spellings(column)
+            f"{fault} Correct the {what}'s name or delete the row. If it is meant as written, add "
+            f"{spelled(categorical=[column])}."
+        ) from None
 
 
-def _spread(item: Column, feature: Column, value: Column) -> tuple[list[str], list[Column]]:
-    """Return the items and a column for each feature, both in order of first appearance."""
-    positions: dict[str, int] = {}
-    rows_of: dict[str, dict[int, int]] = {}  # feature → item → row
-    for row, (name, trait) in enumerate(zip(item.labels(), feature.labels(), strict=True)):
-        missing.require_name(item, row, "item")
-        missing.require_name(feature, row, "feature")
-        position = positions.setdefault(name, len(positions))
-        earlier = rows_of.setdefault(trait, {}).setdefault(position, row)
-        if earlier != row:
-            raise ValueError(
-                f"Rows {item.rows[earlier]} and {item.rows[row]} both give {trait!r} for "
-                f"{name!r}. A long table has one row for each pair, so delete one or combine them."
-            )
-    if len(positions) < 2:
+def _spread(
+    item: Column, feature: Column, value: Column
+) -> tuple[list[str], dict[Column, NDArray[np.int_]]]:
+    """Return the items, and each feature's column with its cells' items, in order of appearance."""
+    missing.require_names(item, "item")
+    missing.require_names(feature, "feature")
+    item_of, items = pd.factorize(np.array(item.labels(), object))
+    if len(items) < 2:
         raise ValueError(
             f"Column {item.name!r} names only one item, and at least two are needed. long takes "
             "the item's column first, then the feature's, then the value's."
         )
+    rows_of: dict[str, list[int]] = {}
+    for row, trait in enumerate(feature.labels()):
+        rows_of.setdefault(trait, []).append(row)
     limits.require(len(rows_of), limits.ENCODED_COLUMNS, "features")
+    return items.tolist(), {
+        replace(value.taking(rows), name=trait, noun="feature"): item_of[rows]
+        for trait, rows in rows_of.items()
+    }
 
-    features = []
-    for trait, given in rows_of.items():
-        rows = list(given.values())
-        where = [value.rows[row] for row in rows]
-        cells = value.cells[rows].astype(object)
-        features.append(Column(trait, cells, where, value.header, items=np.array(list(given))))
-    return list(positions), features
+
+def _refuse_repeats(items: list[str], owners: dict[Column, NDArray[np.int_]]) -> None:
+    for column, given in owners.items():
+        item = np.bincount(given).argmax()
+        first, *others = np.flatnonzero(given == item).tolist()
+        if others:
+            raise ValueError(
+                f"Rows {column.rows[first]} and {column.rows[others[0]]} both give {column.name!r} "
+                f"for {items[item]!r}. Delete one or, to combine repeated pairs, add --repeats sum "
+                "or --repeats mean (in Python, repeats='sum')."
+            )

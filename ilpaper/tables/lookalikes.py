@@ -1,5 +1,6 @@
 """Tables that can be read, but probably do not mean what they would be taken to."""
 
+import re
 from collections.abc import Iterator
 
 import numpy as np
@@ -11,6 +12,7 @@ from ilpaper.tables.layout import Layout
 from ilpaper.tables.options import spelled
 from ilpaper.tables.vectors import Coding
 
+_PADDED = re.compile(r"0\d+")
 _SUMMARIES = {"all", "average", "grand total", "mean", "sum", "total", "totals"}
 
 
@@ -20,7 +22,7 @@ def refuse_summary_row(grid: Grid, coded: dict[Column, Coding]) -> None:
     adds_up = [
         _ends_in_summary(coding.numbers)
         for coding in coded.values()
-        if coding.kind == "number" and coding.numbers is not None
+        if coding.kind == "number" and coding.numbers is not None and len(coding.numbers) > 1
     ]
     if names and sum(adds_up) > len(adds_up) / 2:
         raise ValueError(
@@ -32,7 +34,7 @@ def refuse_summary_row(grid: Grid, coded: dict[Column, Coding]) -> None:
 def notes(layout: Layout, coded: dict[Column, Coding], x: Array) -> Iterator[str]:
     """Yield a sentence for each choice that the table's owner may not have meant."""
     for column, coding in coded.items():
-        if coding.kind == "category" and column.items is None and kinds.nearly_unique(column):
+        if coding.kind == "category" and column.noun == "column" and kinds.nearly_unique(column):
             yield (
                 f"Column {column.name!r} has {len(coding.parts):,} different values in "
                 f"{len(column.cells):,} rows. As categories they have nothing in common, however "
@@ -41,6 +43,7 @@ def notes(layout: Layout, coded: dict[Column, Coding], x: Array) -> Iterator[str
             )
         if coding.kind == "words":
             yield from _on_capitals(column)
+        yield from _on_lost_zeros(column, coding)
     if layout.inputs and layout.words.intersection(layout.outputs):
         yield from _on_meanings(layout, coded, x)
 
@@ -64,7 +67,7 @@ def _on_meanings(layout: Layout, coded: dict[Column, Coding], x: Array) -> Itera
 
 def _counts_up(coding: Coding) -> bool:
     """Whether a column's values are 1, 2 and so on, or 0, 1, 2 and so on."""
-    if coding.numbers is None:
+    if coding.numbers is None or not coding.numbers.size:
         return False
     values = np.unique(coding.numbers)
     return bool(values[0] in (0, 1) and values[-1] >= 2 and (np.diff(values) == 1).all())
@@ -77,6 +80,20 @@ def _on_capitals(column: Column) -> Iterator[str]:
     if capitalised and any(word.islower() for word in words):
         cited = column.cite(column.first(capitalised))
         yield f"A capital is a letter of its own, and {cited} has one. If by accident, correct it."
+
+
+def _on_lost_zeros(column: Column, coding: Coding) -> Iterator[str]:
+    """Point out strings of digits that are read as numbers, here or before they reached us."""
+    if coding.kind == "words" and any(isinstance(cell, float) for cell in column.counts):
+        yield (
+            f"The words in {column.name!r} are stored as numbers, so any leading zeros are lost. "
+            "Store them as text; in pandas, read the file with dtype=str."
+        )
+    elif coding.kind == "number" and any(map(_PADDED.fullmatch, map(text, column.counts))):
+        yield (
+            f"Column {column.name!r} is read as numbers, so 011 is eleven. If it holds words, add "
+            f"{spelled(words=[column])}, which keeps the zeros."
+        )
 
 
 def _ends_in_summary(values: Array) -> bool:

@@ -13,7 +13,7 @@ Names: TypeAlias = str | Sequence[str] | None
 
 @dataclass(frozen=True)
 class Options:
-    """The arguments of `read_table` that name columns, as they were given."""
+    """The arguments of `read_table` that say how to use the columns, as they were given."""
 
     inputs: Names
     outputs: Names
@@ -21,6 +21,8 @@ class Options:
     long: Names
     exclude: Names
     categorical: Names
+    repeats: str
+    unknown: str
 
 
 def find(columns: Sequence[Column], option: str, wanted: Names) -> list[Column]:
@@ -29,17 +31,19 @@ def find(columns: Sequence[Column], option: str, wanted: Names) -> list[Column]:
 
 
 def listed(columns: Sequence[Column], option: str, wanted: Names) -> list[Column]:
-    """Return the column for each name in an option. A name may be a list with commas."""
+    """Return the columns that an option names. An entry may list several, by commas or spaces."""
     if wanted is None:
         return []
     several = isinstance(wanted, Iterable) and not isinstance(wanted, str)
     entries = [str(entry) for entry in wanted] if several else [str(wanted)]
     found = []
     for entry in entries:
-        if _matches(columns, entry):
-            found.append(_named(columns, option, entry))
-        else:
-            found += [_named(columns, option, name) for name in entry.split(",") if name.strip()]
+        for name in [entry] if _matches(columns, entry) else filter(str.strip, entry.split(",")):
+            is_list = not _matches(columns, name) and all(
+                _matches(columns, n) for n in name.split()
+            )
+            for part in name.split() if is_list else [name]:
+                found += _named(columns, option, part)
     if not found and option in ("inputs", "outputs", "long"):
         problem = "names no column" if entries else "is an empty list"
         raise ValueError(f"{option} {problem}. Name a column, or leave {option} out.")
@@ -59,18 +63,18 @@ def spelled(**options: Sequence[Column]) -> str:
     return f"{shlex.join(flags)} (in Python, {', '.join(arguments)})"
 
 
-def _named(columns: Sequence[Column], option: str, name: str) -> Column:
+def _named(columns: Sequence[Column], option: str, name: str) -> list[Column]:
     matches = _matches(columns, name)
-    if len(matches) != 1:
+    if len({column.name for column in matches}) != 1:
         near = difflib.get_close_matches(name, [column.name for column in columns], n=5, cutoff=0)
         raise ValueError(
             f"{option} names {name!r}, but no column has that name. The nearest: {near}."
         )
-    return matches[0]
+    return matches
 
 
 def _matches(columns: Sequence[Column], wanted: str) -> list[Column]:
-    """Return the first column with just this name, or else all that differ only in case."""
+    """Return the columns with just this name, or else all that differ only in case."""
     name = text(tidy_cell(wanted))
     exact = [column for column in columns if column.name == name]
-    return exact[:1] or [column for column in columns if column.name.casefold() == name.casefold()]
+    return exact or [column for column in columns if column.name.casefold() == name.casefold()]

@@ -1,5 +1,7 @@
 """Advice for a table that does not have one named row for each item, from the shape it has."""
 
+from itertools import takewhile
+
 from ilpaper.tables import kinds
 from ilpaper.tables.grid import Column
 from ilpaper.tables.options import spelled
@@ -10,12 +12,14 @@ _MOST_ATTRIBUTES = 4  # with more columns than this, some are surely not the mea
 def refuse_cldf(columns: list[Column]) -> None:
     """Refuse a CLDF table, whose rows have identifiers that would pass for the items' names."""
     by_name = {column.name: column for column in columns}
-    value = by_name.get("Value") or by_name.get("Form")
+    value = by_name.get("Form") or by_name.get("Value")
     if value is None or not {"Language_ID", "Parameter_ID"} <= by_name.keys():
         return
     options = {"long": [by_name["Language_ID"], by_name["Parameter_ID"], value]}
     if value.name == "Form":
         options["words"] = [value]
+    elif {"Code_ID", "Frequency"} <= by_name.keys():  # a language may have several values
+        options["long"][1:] = by_name["Code_ID"], by_name["Frequency"]
     elif "Code_ID" in by_name and any(by_name["Code_ID"].cells):
         options["categorical"] = [value]
     raise ValueError(
@@ -24,23 +28,25 @@ def refuse_cldf(columns: list[Column]) -> None:
     )
 
 
-def ways_to_read(columns: list[Column], names: Column) -> str:
-    """Say how to read a table whose first text column, `names`, has repeats."""
+def ways_to_read(columns: list[Column], free: list[Column]) -> str:
+    """Say how to read a table whose first `free` text column, with no other use, has repeats."""
     columns = [column for column in columns if column.name]
-    texts = [column for column in columns if column is not names and kinds.is_text(column)]
+    texts = [column for column in columns if column is not free[0] and kinds.is_text(column)]
     ways = []
-    if long := _long_columns(columns, names, texts):
+    if long := _long_columns(columns, free[0], texts):
         ways.append(f"If each row gives one feature of an item, add {spelled(long=long)}.")
     if words := list(filter(kinds.nearly_unique, texts)):
-        ways.append(_as_language(columns, words))
+        ways.append(f"If the rows are meanings and their words, {_as_language(columns, words)}.")
     if not ways:
+        repeating = list(takewhile(lambda column: len(column.counts) < len(column.cells), free))
         ways.append(
             "If each row gives one feature of an item, add --long ITEM FEATURE VALUE. If the rows "
-            "are meanings and their words, name the columns in --inputs and --words."
+            "are meanings and their words, name the columns in --inputs and --words. If they are "
+            f"different items, add {spelled(exclude=repeating)}."
         )
     if distinct := [column for column in texts if len(column.counts) == len(column.cells)]:
         ways.append(f"If {distinct[0].name!r} names the items, make it the first column.")
-    ways.append("Otherwise give each item one row, or choose columns with --inputs and --outputs.")
+    ways.append("To merge the rows of each name, add --repeats sum or --repeats mean.")
     return " ".join(ways)
 
 
@@ -68,8 +74,6 @@ def _long_columns(columns: list[Column], names: Column, texts: list[Column]) -> 
 
 def _as_language(columns: list[Column], words: list[Column]) -> str:
     """Advise reading the table as meanings and words, naming the meaning's columns if it can."""
-    word = words[0]
-    start = f"If the rows are meanings and {word.name!r} holds their words,"
     # A column that never varies, or that counts the rows, is no part of the meaning.
     meaning = [
         column
@@ -77,8 +81,8 @@ def _as_language(columns: list[Column], words: list[Column]) -> str:
         if column not in words and 1 < len(column.counts) < len(column.cells)
     ]
     if 0 < len(meaning) <= _MOST_ATTRIBUTES and _tell_rows_apart(meaning):
-        return f"{start} add {spelled(inputs=meaning, words=[word])}."
-    return f"{start} name the meaning's columns in --inputs and add {spelled(words=[word])}."
+        return f"add {spelled(inputs=meaning, words=words[:1])}"
+    return f"name the meaning's columns in --inputs and add {spelled(words=words[:1])}"
 
 
 def _tell_rows_apart(columns: list[Column]) -> bool:

@@ -1,12 +1,13 @@
 """Tell a data frame, a workbook and a text file apart, and return the cells of each alike."""
 
 import os
+import re
 from pathlib import Path
 
 import pandas as pd
 
 from ilpaper.tables import delimited, limits, workbook
-from ilpaper.tables.grid import Grid, label, tidy
+from ilpaper.tables.grid import Grid, text, tidy
 
 _UNREAD = {
     b"\xd0\xcf\x11\xe0": "an old .xls workbook, or one with a password",
@@ -36,6 +37,11 @@ def read(source: object, *, encoding: str | None, sheet: str | None) -> Grid:
     for start, kind in _UNREAD.items():
         if content.startswith(start):
             raise ValueError(f"{path.name} is {kind}. Save the table as CSV or plain .xlsx.")
+    if re.match(rb"\x93NUMPY|PK\x03\x04.{26}[\w. -]+\.npy", content, re.DOTALL):
+        raise ValueError(
+            f"{path.name} holds arrays in NumPy's format. In Python, open it with np.load, and "
+            "pass the arrays to il.Dataset(x, y)."
+        )
     if content.startswith(b"PK\x03\x04"):
         return workbook.read(content, sheet)
     if sheet is not None:
@@ -44,6 +50,7 @@ def read(source: object, *, encoding: str | None, sheet: str | None) -> Grid:
 
 
 def _from_frame(frame: pd.DataFrame) -> Grid:
+    limits.require(len(frame), limits.ROWS, "rows")
     limits.require(frame.size, limits.CELLS, "cells")
     if frame.columns.nlevels > 1 or not frame.columns.size:
         raise ValueError("The data frame needs one level of column names. Flatten or add them.")
@@ -53,5 +60,5 @@ def _from_frame(frame: pd.DataFrame) -> Grid:
     only_counts_rows = unnamed and pd.api.types.is_integer_dtype(index)
     if not only_counts_rows:
         frame = frame.reset_index(names="" if unnamed else None, allow_duplicates=True)
-    names = [label(name, "the header") for name in tidy(frame.columns.to_numpy(object))]
+    names = list(map(text, tidy(frame.columns.to_numpy(object))))
     return Grid(names, tidy(frame.to_numpy(object)), rows)

@@ -1,5 +1,8 @@
 """The layout of a table that has a row for each item."""
 
+import numpy as np
+import pandas as pd
+
 from ilpaper.tables import kinds, missing, shapes
 from ilpaper.tables.grid import Column, Grid
 from ilpaper.tables.layout import Layout, feature_columns, without
@@ -20,14 +23,18 @@ def arrange(grid: Grid, options: Options) -> Layout:
     if not taken:
         shapes.refuse_cldf(available)
 
+    merges = not inputs and options.repeats != "error"
+    named = [column for column in available if column.name or column is grid.columns[0]]
     if inputs:
-        naming = _names_beside_inputs(available, taken)
+        naming = _names_beside_inputs(named, taken)
     else:
-        naming = _names_of_one_hot_items(available, taken, may_repeat=bool(words))
+        naming = _names_of_one_hot_items(named, taken, merges=merges, may_repeat=bool(words))
     if words and naming and not kinds.is_text(naming):
         naming = None  # a meaning or a word is a better name than a row's number
-    spare = [column for column in available if column.name and column is not naming]
+    spare = [column for column in available if column is not naming]
+    spare = [column for column in spare if column.name or column is not grid.columns[0]]
     outputs = feature_columns(outputs, words, inputs, spare)
+    grid.require_headings([*inputs, *outputs])
 
     parts = [naming] if naming else inputs or words
     if 0 < len(parts) <= _MOST_NAME_PARTS:
@@ -37,8 +44,13 @@ def arrange(grid: Grid, options: Options) -> Layout:
         items = [f"row {row}" for row in grid.rows]
     if not inputs and not naming:
         grid.notes.append(_unnamed_note(words))
+    rows = np.arange(len(items))
+    if merges and naming:
+        rows, distinct = pd.factorize(np.array(items, object))
+        items = distinct.tolist()
+    owners = dict.fromkeys([*inputs, *outputs], rows)
     return Layout(
-        items, grid.columns, naming, inputs, outputs, set(words), categorical, literal=categorical
+        items, grid.columns, naming, inputs, outputs, set(words), categorical, categorical, owners
     )
 
 
@@ -47,26 +59,29 @@ def _names_beside_inputs(columns: list[Column], taken: set[Column]) -> Column | 
     first = next(filter(kinds.is_text, columns), None)
     if first is None or first in taken:
         return _row_numbers(columns)
-    return None if _first_repeat(first) else first
+    if len(first.counts) < len(first.cells):
+        return None
+    missing.require_names(first, "item")
+    return first
 
 
 def _names_of_one_hot_items(
-    columns: list[Column], taken: set[Column], *, may_repeat: bool
+    columns: list[Column], taken: set[Column], *, merges: bool, may_repeat: bool
 ) -> Column | None:
     """Return the first text column that has no other use."""
-    free = (column for column in columns if column not in taken)
-    first = next(filter(kinds.is_text, free), None)
-    if first is None:
+    free = [column for column in columns if column not in taken and kinds.is_text(column)]
+    if not free:
         return _row_numbers(columns)
+    first = free[0]
     repeat = _first_repeat(first)
-    if repeat is None:
+    if repeat is None or merges:
         return first
     if may_repeat:
         return None
     row, earlier = repeat
     raise ValueError(
         f"The first text column names the items, but {first.cite(row)} repeats row "
-        f"{first.rows[earlier]}. {shapes.ways_to_read(columns, first)}"
+        f"{first.rows[earlier]}. {shapes.ways_to_read(columns, free)}"
     )
 
 
@@ -77,9 +92,9 @@ def _row_numbers(columns: list[Column]) -> Column | None:
 
 def _first_repeat(names: Column) -> tuple[int, int] | None:
     """Return the first position whose name is not new, and where that name came before."""
+    missing.require_names(names, "item")
     seen: dict[str, int] = {}
     for row, name in enumerate(names.labels()):
-        missing.require_name(names, row, "item")
         if seen.setdefault(name, row) != row:
             return row, seen[name]
     return None

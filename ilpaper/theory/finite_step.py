@@ -58,6 +58,8 @@ def deep(
     """Return Equation 1 for a finite step."""
     if step is None:
         return learner.deep(t, lam, delta, pi0)
+    if np.min(pi0) < np.finfo(float).tiny:
+        raise ValueError("With a step, pi0 must be at least 2.3e-308. Raise it, or leave step out.")
     # Gradient descent follows Equation 1's curve at another pace. If the flow reaches π at the
     # time f, then 2λf = ln(x/x0) − ln((1 − x)/(1 − x0)). That removes the second logarithm from n,
     # and leaves t = pace f + lag ln(π/π0), which also serves for λ = 0 and for a falling mode.

@@ -10,6 +10,8 @@ from numpy.typing import ArrayLike
 from ilpaper import _arguments
 from ilpaper._arguments import Array
 
+_AT_ONCE = 5000  # modes; SciPy's solvers hold about 70 numbers for each
+
 
 def critical_share(
     lam: ArrayLike, delta: ArrayLike, pi0: ArrayLike, *, duration: ArrayLike
@@ -51,9 +53,10 @@ def critical_share(
         raise ValueError("lam × duration is too large for a float. Check their units.")
 
     keep, revive = np.zeros(lam.shape), np.zeros(lam.shape)
-    rises = log_start < 0
-    if rises.any():
-        keep[rises], revive[rises] = _thresholds(log_start[rises], rate[rises])
+    rises = np.flatnonzero(log_start < 0)
+    for first in range(0, len(rises), _AT_ONCE):
+        part = rises[first : first + _AT_ONCE]
+        keep.flat[part], revive.flat[part] = _thresholds(log_start.flat[part], rate.flat[part])
     return keep[()], revive[()]
 
 

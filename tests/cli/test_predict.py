@@ -103,7 +103,8 @@ def test_the_advice_for_a_long_table_gives_its_modes(predict):
 @pytest.mark.parametrize("name", ["heavy", "how heavy, in kg", "-heavy", "it's $5"])
 def test_advice_can_be_pasted_whatever_the_column_is_called(predict, name):
     table = f'word,bright,"{name}"\nlamp,5.5,2.1\nidea,1.2,na\n'
-    report = predict(table, *advised(predict(table, status=2)), "--json")
+    leaving_out = predict(table, status=2).partition("To leave out")[2]
+    report = predict(table, *advised(leaving_out), "--json")
     assert [feature["name"] for feature in report["features"]] == ["bright"]
 
 

@@ -8,7 +8,7 @@ import pytest
 from hypothesis import assume, given, reject
 from hypothesis import strategies as st
 from scipy import sparse, stats
-from scipy.spatial.distance import cosine, pdist
+from scipy.spatial.distance import cosine, pdist, squareform
 
 import ilpaper as il
 
@@ -210,3 +210,42 @@ def test_the_p_value_is_one_sided_never_zero_and_follows_the_seed():
         assert il.topographic_test(MEANINGS, ["ka"] * 6) == (0, 1)
     with pytest.raises(ValueError, match="permutations must be"):
         il.topographic_test(meanings, words, permutations=0)
+
+
+LINE = abs(np.arange(6.0) - np.arange(6)[:, None])
+
+
+@pytest.mark.parametrize("form", [np.array, squareform, pd.DataFrame, np.float32])
+def test_precomputed_distances_are_used_as_they_are(form):
+    both = {"meaning_distance": "precomputed", "message_distance": "precomputed"}
+    test = il.topographic_test(form(LINE), form(LINE), permutations=20_000, **both)
+    assert test == pytest.approx((1, 2 / 720), abs=0.0012)
+    points = [0.0, 1.0, 2.0, 3.0, 4.0, 5.0]
+    one = il.topographic_similarity(form(LINE), points, meaning_distance="precomputed")
+    assert one == pytest.approx(1)
+
+
+@pytest.mark.parametrize("bad", [5 - LINE, np.triu(LINE), -LINE, LINE[:, :5], np.ones(14)])
+def test_what_cannot_be_distances_is_refused(bad):
+    with pytest.raises(ValueError, match="meanings must be distances"):
+        il.topographic_similarity(bad, LINE, meaning_distance="precomputed")
+
+
+def test_distances_and_measurements_that_get_a_default_distance_warn():
+    with pytest.warns(UserWarning, match=r'look like distances.*"precomputed"') as caught:
+        il.topographic_test(LINE, LINE)
+    assert [warning.filename for warning in caught] == [__file__] * 2
+    measured = np.c_[np.arange(12) % 2, np.arange(12) / 3]
+    with pytest.warns(UserWarning, match=r'look like measurements.*"euclidean"'):
+        il.topographic_similarity(measured, measured)
+    advised = il.topographic_similarity(measured, measured, meaning_distance="euclidean")
+    assert advised == pytest.approx(1)
+
+
+@pytest.mark.parametrize("distance", ["euclidean", lambda a, b: abs(a - b)])
+def test_one_far_item_does_not_tie_the_small_distances(distance):
+    near, far = [0, 1, 3, 7, 15, 100], [0, 1, 3, 7, 15, 1e11]
+    similarity = il.topographic_similarity(
+        near, far, meaning_distance="euclidean", message_distance=distance
+    )
+    assert similarity == pytest.approx(1)

@@ -6,6 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose, assert_array_equal
+from sklearn.datasets import load_digits
 from support import backpropagate, noise
 
 import ilpaper as il
@@ -83,6 +84,18 @@ def test_a_step_that_diverges_is_refused_and_the_named_step_works(data, hidden, 
     stable = float(re.search(r"step=(\S+)\.$", str(caught.value))[1])
     run = il.simulate(data, weights, duration=40, step=stable)
     assert_allclose(run.outputs[0], data.y, atol=0.01)
+
+
+def test_the_named_step_is_not_needlessly_small_on_ill_conditioned_inputs():
+    images, labels = load_digits(return_X_y=True)
+    digits = il.Dataset(images[:600] / 16, np.eye(10)[labels[:600]])
+    weights = il.random_weights(digits, hidden=(64,), std=1e-3)
+    with pytest.raises(ValueError, match="diverges") as caught:
+        il.simulate(digits, weights, duration=100, step=0.5)
+    stable = float(re.search(r"step=(\S+)\.$", str(caught.value))[1])
+    il.simulate(digits, weights, duration=100, step=stable, times=[100])
+    with pytest.raises(ValueError, match="diverges"):
+        il.simulate(digits, weights, duration=100, step=10 * stable)
 
 
 def test_a_shallow_network_may_overshoot_if_it_settles(data):

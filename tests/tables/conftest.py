@@ -29,7 +29,7 @@ def refusal(read):
 def follow(read, refusal):
     def follow(content, choice=0, **options):
         """Read a refused table again, with the arguments that its refusal advises."""
-        advice = re.findall(r"\(in Python, (.*?\])\)", refusal(content, **options))
+        advice = re.findall(r"\(in Python, ([^()]*\])\)", refusal(content, **options))
         return read(content, **options | eval(f"dict({advice[choice]})"))
 
     return follow

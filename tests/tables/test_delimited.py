@@ -58,7 +58,7 @@ def test_a_backslash_is_otherwise_a_letter(read):
 def test_a_short_header_that_could_be_a_slip_is_refused_with_advice_that_works(read, refusal):
     assert "if the row has slipped" in refusal("item,weight\nant,1,5\nbee,2,5\n")
     bare = R_TABLE.replace(" ", ",").replace('"', "")
-    assert "insert a name at the start of the header" in refusal(bare)
+    assert "a name for every column, from the first" in refusal(bare)
     assert read("name," + bare).features == ("wings", "fins", "fur")
 
 

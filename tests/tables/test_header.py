@@ -54,9 +54,9 @@ def test_one_column_named_after_its_own_value_is_only_noted(read):
     ("content", "cause"),
     [
         (CLEAN.replace("1.25", "1,25"), "Row 3, column 5 holds '25'"),
-        (CLEAN.replace("kind", ""), "Row 2, column 2 holds 'bird'"),
-        (CLEAN.replace("kind,flies,weight", "kind,,"), "Row 2, column 3 holds 'yes'"),
-        (CLEAN.replace("kind", "flies"), "2 columns are named 'flies'"),
+        (CLEAN.replace("kind", ""), "lack one: column 2."),
+        (CLEAN.replace("kind,flies,weight", "kind,,"), "column 3, column 4."),
+        (CLEAN.replace("kind", "flies"), "column 2 ('flies'), column 3 ('flies')"),
         (CLEAN + CLEAN, "Row 6 repeats the header"),
     ],
 )

@@ -61,5 +61,5 @@ def test_the_advice_for_a_contour_leaves_it_out_or_keeps_it_as_a_category(follow
     ("old", "new", "feature"), [("fish", "Bird", "kind=Bird"), ("fish,no", "fish,noo", "flies=noo")]
 )
 def test_the_advice_keeps_a_value_that_was_meant(follow, old, new, feature):
-    data = follow(CLEAN.replace(old, new))
+    data = follow(CLEAN.replace(old, new), choice=-1)
     assert data.y[:, data.features.index(feature)].tolist() == [0, 0, 1, 0]

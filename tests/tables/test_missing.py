@@ -44,7 +44,7 @@ def test_an_empty_cell_is_named(refusal, row):
 
 def test_one_piece_of_advice_gets_round_every_gap(refusal, follow):
     table = CLEAN.replace("1.25", "").replace("fish", "?")
-    assert "one of 2 such cells" in refusal(table)
+    assert "2 columns have such faults" in refusal(table)
     for options in {}, {"outputs": ["kind", "flies", "weight"]}:
         data = follow(table, **options)
         assert (data.items, data.features) == (ITEMS, ("flies",))
@@ -66,6 +66,7 @@ def test_na_among_words_is_missing_unless_it_is_declared_a_word(refusal, follow)
     assert {"#N", "NA", "A#", "bo"} < set(follow(table, **options).features)
 
 
-@pytest.mark.parametrize(("name", "cause"), [("", "is empty"), ("#REF!", "is '#REF!', a failed")])
+@pytest.mark.parametrize(("name", "cause"), [("", "is empty"), ("#REF!", "marks a missing value")])
 def test_an_item_needs_a_name(refusal, name, cause):
-    assert f"name in row 4, column 'animal' {cause}" in refusal(CLEAN.replace("salmon", name))
+    message = refusal(CLEAN.replace("salmon", name), unknown="zero")
+    assert f"row 4, column 'animal' {cause}" in message and "Name the item" in message

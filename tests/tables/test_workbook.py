@@ -60,8 +60,8 @@ def test_hidden_rows_are_read_and_noted(read):
     ("cells", "cause"),
     [
         ("B2:B3", "row 3, column 'kind' is merged with the one in row 2, column 2"),
-        ("A4:A5", "name in row 5, column 'animal' is merged with the one in row 4, column 1"),
-        ("B1:C1", "row 1, column 3 is merged with the one in row 1, column 2"),
+        ("A4:A5", "row 5, column 'animal' is merged with the one in row 4, column 1"),
+        ("B1:C1", "no merged cells. These lack one: column 3"),
     ],
 )
 def test_a_merge_is_named(refusal, cells, cause):

@@ -29,6 +29,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--decimal", choices=".,", metavar="MARK", help=". or , where the file leaves it in doubt")
     add("--encoding", metavar="NAME", help="a text file's encoding (default: guessed)")
     add("--sheet", metavar="NAME", help="the sheet, if several hold tables")
+    for flag, choice, meaning in (
+        ("--repeats", "sum", "how to merge a repeated pair, or rows of one name"),
+        ("--unknown", "zero", "what a missing cell counts as"),
+    ):
+        add(flag, choices=["error", choice, "mean"], default="error", help=meaning)
 
     add = parser.add_argument_group("the chain").add_argument
     add("--keep", type=int, metavar="N", help="how many groups of modes to keep (default: derived)")
@@ -58,6 +63,8 @@ def run(options: argparse.Namespace) -> int:
         decimal=options.decimal,
         encoding=options.encoding,
         sheet=options.sheet,
+        repeats=options.repeats,
+        unknown=options.unknown,
     )
     for note in table.notes:
         print(f"ilpaper: {note}", file=sys.stderr)

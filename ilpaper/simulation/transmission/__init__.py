@@ -11,8 +11,9 @@ from numpy.typing import ArrayLike, NDArray
 from ilpaper import _arguments
 from ilpaper._arguments import Array
 from ilpaper._memory import fits_in_memory
-from ilpaper.data.language import Spelling, checked_language
+from ilpaper.data.language import Letters, Spelling, checked_language
 from ilpaper.data.weights import Weights
+from ilpaper.data.words import Word
 from ilpaper.simulation.progress import progress
 from ilpaper.simulation.transmission.learners import Learner, train, warn_if_silent
 
@@ -21,7 +22,7 @@ _STD = 1e-6  # of the initial weights, which then decide nothing but ties
 
 def transmit(
     meanings: ArrayLike | Sequence[Sequence[Any]],
-    words: ArrayLike | Sequence[str],
+    words: ArrayLike | Sequence[Word],
     *,
     seen: int | None = None,
     generations: int = 1,
@@ -30,7 +31,7 @@ def transmit(
     depth: int = 2,
     duration: float | None = None,
     seed: int = 0,
-) -> list[list[list[str]]]:
+) -> list[list[list[Any]]]:
     """Pass a language of words down chains of linear networks, and return what each learner says.
 
     Every learner, the first too, hears the words for ``seen`` items that it draws at random. It
@@ -49,8 +50,8 @@ def transmit(
     Args:
         meanings: A row of attributes for each item, as a list, an array or a data frame. Values
             are categories, even if they are numbers. Empty rows leave the tags as the only inputs.
-        words: A string for each item, of any length and in any script. An accent belongs to its
-            letter. A series must have the same index as a data frame of ``meanings``.
+        words: For each item, a string of :ref:`letters <letters>` in any script, or a list of
+            tokens. A series must have the same index as a data frame of ``meanings``.
         seen: How many items each learner draws. By default, all of them.
         generations: How many learners each chain has.
         chains: How many independent chains start from ``words``.
@@ -64,8 +65,8 @@ def transmit(
             leaves the earlier ones as they were.
 
     Returns:
-        Nested lists, in which ``said[chain][generation][item]`` is a string. Generation 0 is what
-        the first learner says, and not ``words`` itself.
+        Nested lists, in which ``said[chain][generation][item]`` is a word, in the form given.
+        Generation 0 is what the first learner says, and not ``words`` itself.
 
     Example:
         >>> meanings = [(colour, count) for colour in "rgb" for count in "123"]
@@ -88,12 +89,12 @@ def transmit(
     )
 
     generators = np.random.default_rng(seed).spawn(chains)
-    said: list[list[list[str]]] = [[] for _ in range(chains)]
+    said: list[list[list[Letters]]] = [[] for _ in range(chains)]
     with progress(generations * chains, unit="learners") as advance:
         for generation in range(generations):
             learners = []
             for chain, generator in zip(said, generators, strict=True):
-                taught = chain[-1] if chain else start
+                taught = chain[-1] if chain else setting.spelling.start
                 heard = setting.draw_items(taught, generator)
                 targets = setting.spelling.vectors([taught[item] for item in heard])
                 weights = setting.draw_weights(generator)
@@ -103,7 +104,7 @@ def transmit(
                 warn_if_silent(learners, duration)
             for chain, learner in zip(said, learners, strict=True):
                 chain.append(setting.spelling.words(inputs @ learner.mapping().T))
-    return said
+    return [[list(map(setting.spelling.written, words)) for words in chain] for chain in said]
 
 
 @dataclass(frozen=True)
@@ -117,7 +118,7 @@ class Setting:
 
     @classmethod
     def of(
-        cls, inputs: Array, words: Sequence[str], *, seen: int | None, distinct: bool, depth: int
+        cls, inputs: Array, words: Sequence[Word], *, seen: int | None, distinct: bool, depth: int
     ) -> "Setting":
         """Check a caller's arguments against the language."""
         seen = len(words) if seen is None else _arguments.count("seen", seen)
@@ -133,7 +134,7 @@ class Setting:
                 f"depth must be 1 (shallow) or 2 (deep), but is {depth}. From weights this small, "
                 "a deeper network would hardly start to learn."
             )
-        spelling = Spelling.of(words)
+        spelling = Spelling(words)
         hidden = [min(seen, spelling.size)] if depth == 2 else []
         return cls(spelling, seen, bool(distinct), (inputs.shape[1], *hidden, spelling.size))
 
@@ -142,7 +143,7 @@ class Setting:
         """About how many numbers a learner holds while it trains."""
         return 8 * self.seen * sum(self.widths) + 3 * self.widths[0] * self.widths[-1]
 
-    def draw_items(self, words: Sequence[str], generator: np.random.Generator) -> NDArray[np.int_]:
+    def draw_items(self, words: list[Letters], generator: np.random.Generator) -> NDArray[np.int_]:
         """Return the items whose `words` one learner hears."""
         drawn = generator.permutation(len(words))[: self.seen]
         if not self.distinct:

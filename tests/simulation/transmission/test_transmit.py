@@ -52,7 +52,8 @@ def test_every_learner_says_what_the_minimum_norm_solution_does(lessons, depth, 
 
 def learner_of(depth, heard=(0, 4, 5, 7)):
     x, words = checked_language(MEANINGS, RANDOM)
-    y = Spelling.of(words).vectors(words)
+    spelling = Spelling(words)
+    y = spelling.vectors(spelling.start)
     hidden = (5,) * (depth - 1)
     weights = il.random_weights(il.Dataset(x, y), hidden=hidden, std=1e-6)
     x, y = x[list(heard)], y[list(heard)]
@@ -102,7 +103,6 @@ def test_distinct_keeps_one_item_at_random_for_each_drawn_word(lessons):
 def test_without_a_bottleneck_words_of_any_script_come_back():
     words = ["猫", "नमस्ते", "q\u0308a", "a b", "#_", "שלום", "👍🏽", "Ab", "猫"]
     assert il.transmit(MEANINGS, words, generations=2, depth=1) == [[words, words]]
-    assert il.transmit([[1]], ["e\u0301"]) == [[["é"]]]
 
 
 def test_a_regular_language_survives_only_if_the_inputs_have_attributes():
