@@ -12,12 +12,12 @@ unexport PYTHONDONTWRITEBYTECODE
 
 # Notebooks and tests run side by side, one to a core, so BLAS should not start threads of its own.
 SHARED_CORES := OPENBLAS_NUM_THREADS=1
-PYTEST := $(SHARED_CORES) .venv/bin/pytest --numprocesses auto --maxprocesses 4
+PYTEST := $(SHARED_CORES) .venv/bin/pytest --numprocesses logical --maxprocesses 4
 REFRESH := $(SHARED_CORES) .venv/bin/python book/_tools/refresh.py
 RUNS := _build/runs
 BUILD := .venv/bin/jupyter-book build . --all --warningiserror --nitpick --keep-going --quiet
 
-.PHONY: read book test lint unit validate test-book pdf lab refresh bench lock clean
+.PHONY: read book test lint unit validate test-book handouts pdf lab refresh bench lock clean
 
 read: $(READY)
 	rm -rf _build/html
@@ -47,6 +47,9 @@ test-book: validate
 	rm -rf _build/html
 	ILPAPER_RUNS=$(RUNS) $(BUILD)
 	$(PYTEST) --dist worksteal tests/book
+
+handouts: $(READY)
+	$(SHARED_CORES) .venv/bin/python book/_tools/handouts.py --into _build/handouts $(NOTEBOOKS)
 
 pdf: book
 	.venv/bin/python book/_tools/pdf.py _build/ilpaper.pdf

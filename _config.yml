@@ -55,10 +55,11 @@ sphinx:
     nb_render_markdown_format: myst
     html_static_path: [book/_static]
     html_css_files: [book.css]
-    html_js_files: [equations.js, figures.js]
+    html_js_files: [equations.js, figures.js, drawer.js]
     html_context:
       default_mode: auto
     html_theme_options:
+      back_to_top_button: false  # it would cover the explorers
       navbar_persistent: []
       home_page_in_toc: true
       show_toc_level: 1

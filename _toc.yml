@@ -5,6 +5,7 @@ parts:
     chapters:
       - file: book/explore
       - file: notebooks/starter
+      - file: book/teach
   - caption: The paper's theory
     numbered: 1
     chapters:

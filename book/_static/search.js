@@ -1,4 +1,5 @@
-// Three changes to Sphinx's search: American spellings, kindred words, and readable excerpts.
+// Changes to Sphinx's search: American spellings, kindred words, the glossary after the chapters,
+// and readable excerpts that open where they stand.
 (() => {
   const stemmer = new Stemmer();
   const { terms, titleterms } = Search._index;
@@ -29,16 +30,29 @@
     }
   }
 
+  // Sphinx scores a glossary's term far above any chapter.
+  Scorer.score = ([page, , , , score]) =>
+    page === "book/glossary" ? Math.min(score, Scorer.partialTitle) : score;
+
   // Quote the first paragraph that has the most of the words, with its mathematics typeset.
   Search.makeSearchSummary = (html, stems, anchor) => {
     const page = new DOMParser().parseFromString(html, "text/html");
-    const part = page.getElementById(anchor.slice(1)) ?? page.querySelector("article");
+    const target = page.getElementById(anchor.slice(1));
+    const place = target?.matches("dt") ? target.nextElementSibling : target?.closest("section");
+    const part = place ?? page.querySelector("article");
     const hits = (paragraph) =>
       [...stems].filter((stem) => paragraph.textContent.toLowerCase().includes(root(stem))).length;
     const paragraphs = [...part.querySelectorAll("p:not(.admonition-title)")];
     const [best] = paragraphs.sort((one, other) => hits(other) - hits(one));
 
     const excerpt = Object.assign(document.createElement("p"), { className: "context" });
+    const section = best?.closest("section section");
+    // By then Sphinx has put the excerpt in its result.
+    queueMicrotask(() => {
+      const link = excerpt.parentElement.querySelector("a");
+      const isTitle = Number(link.dataset.score) >= Scorer.partialTitle;
+      if (!anchor && section && !isTitle) link.hash = section.id;
+    });
     excerpt.append(...(best?.childNodes ?? []));
     for (const link of excerpt.querySelectorAll("a")) link.replaceWith(...link.childNodes);
     const { startup } = MathJax;

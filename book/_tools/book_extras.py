@@ -6,9 +6,11 @@ import platform
 import re
 import subprocess
 from importlib.metadata import version
+from pathlib import Path
 
 import chapters
 import plain_text
+import problems
 from sphinx.application import Sphinx
 from sphinx.config import Config
 
@@ -41,6 +43,10 @@ def configure(app: Sphinx, config: Config) -> None:
     config.myst_substitutions = {
         "build_record": "\n".join(table),
         "online": link_repository(config.html_theme_options),
+        "problem_notebooks": " · ".join(
+            f'<a href="../problems/{path.name}" download>{title}</a>'
+            for title, path in problems.chapters().items()
+        ),
     }
 
 
@@ -96,6 +102,11 @@ def mend_body(app: Sphinx, page: str, template: str, context: dict, *_: object) 
     context["body"] = re.sub(r'<span class="caption-number">Fig\. \d+ </span>', "", body)
 
 
+def add_problems(app: Sphinx, error: Exception | None) -> None:
+    if not error:
+        problems.write_all(Path(app.outdir, "problems"))
+
+
 def setup(app: Sphinx) -> dict[str, bool]:
     app.connect("config-inited", configure, priority=100)
     app.connect("source-read", chapters.read)
@@ -104,4 +115,5 @@ def setup(app: Sphinx) -> dict[str, bool]:
     app.connect("html-page-context", add_explorers)
     app.connect("html-page-context", add_search)
     app.connect("html-page-context", mend_body)
+    app.connect("build-finished", add_problems)
     return {"parallel_read_safe": True}

@@ -22,6 +22,7 @@ async (names) => {
     all("details").forEach((e) => (e.open = true));
     all("img").forEach((e) => (e.src = new URL(e.getAttribute("src"), url)));
     all("[id]").forEach((e) => (e.id = anchor(new URL(`#${e.id}`, url))));
+    all("a[download]").forEach((e) => e.replaceWith(e.textContent));
     for (const link of all("a[href]")) {
       const target = new URL(link.getAttribute("href"), url);
       if (target.origin === url.origin) link.href = `#${anchor(target)}`;

@@ -139,7 +139,8 @@ def test_the_window_gives_the_packages_ends_and_the_fates_inside_them(visit):
             )
             if ends:
                 status = slide(explorer, generations=generations, duration=round(np.mean(ends), 1))
-                expect(explorer).to_contain_text("{:.2f} to {:.2f}".format(*ends))
+                inwards = np.ceil(100 * ends[0]) / 100, np.floor(100 * ends[1]) / 100
+                expect(explorer).to_contain_text("{:.2f} to {:.2f}".format(*inwards))
                 assert (status.count("kept"), status.count("erased")) == (keep, 3 - keep)
     expect(explorer).to_contain_text(f"ρ = {at.rho}")
 
@@ -160,6 +161,11 @@ def test_the_share_explorer_has_the_chapters_digit_and_the_packages_thresholds(v
         )
         assert "loses the digit" in slide(explorer, real=0)
         assert "brings it back if" in slide(explorer, real=1)
+
+    status = slide(explorer, duration=44, real=0.5)
+    assert "loses the digit" in status and "Keeping takes 0.51" in status
+    lasts = int(re.search(r"about (\d+) generations", slide(explorer, duration=60, real=0))[1])
+    assert lasts == pytest.approx(il.lifetime(**digit, pi0=at.pi0, rho=0.09, duration=60), rel=0.03)
 
 
 def test_the_noise_explorer_has_the_chapters_problem_and_its_errors(visit):

@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 PAGE = "book/explore.html"
-LAPTOP = {"width": 1280, "height": 800}
+LAPTOP = {"width": 1366, "height": 657}
 PHONE = {"width": 390, "height": 700}  # what a browser's own bars leave of the screen
 
 # Move each slider from end to end. Return the names that are missing, and what any is printed over.
@@ -78,11 +78,39 @@ def test_nonsense_in_the_address_is_brought_into_range(visit):
     assert "NaN" not in chain.inner_html()
 
 
+@pytest.mark.parametrize(
+    "query", ["duration=6,5", "duration=5abc", "durration=5", "r=" + "x" * 120]
+)
+def test_a_slip_in_the_address_gets_a_notice_that_fits_a_phone(visit, query):
+    page = visit(f"{PAGE}?{query}&age=40", viewport=PHONE)
+    expect(page.locator(".notice:visible")).to_contain_text([f"Cannot show “{query[:20]}"])
+    expect(page.locator(".notice:visible")).not_to_contain_text("age=")
+    expect(page.locator("input[name=duration]")).to_have_value("10")
+    assert page.evaluate("document.documentElement.scrollWidth") <= PHONE["width"]
+
+
+def test_every_link_in_the_plans_opens_its_explorer_at_its_settings(visit, address):
+    links = visit("book/teach.html").eval_on_selector_all(
+        "a[href$='-explorer']", "links => links.map(link => link.href)"
+    )
+    assert len(links) > 5
+    for link in links:
+        explorer = visit(link.removeprefix(address)).locator("#" + link.partition("#")[2])
+        expect(explorer.get_by_role("status")).not_to_be_empty()
+        expect(explorer.locator(".notice")).to_be_hidden()
+
+
+def test_a_young_learner_has_a_dot_for_each_group_that_it_tells_apart(visit):
+    tree = visit(f"{PAGE}?age=40").locator("#hierarchy-explorer")
+    places = "dots => dots.map(dot => dot.getAttribute('cx') + dot.getAttribute('cy'))"
+    assert len(set(tree.get_by_role("img").first.locator("circle").evaluate_all(places))) == 2
+
+
 def test_concepts_separate_with_age_and_merge_with_generations(visit):
     tree = visit(PAGE).locator("#hierarchy-explorer")
     for preset, concepts in {
         "A young learner": "animals, plants.",
-        "Fully grown": "sparrow, hawk",
+        "Fully grown": "sparrow, robin",
         "Twenty generations on": "birds, fish, trees, flowers.",
         "Short childhoods": "animals, plants.",
     }.items():
@@ -154,7 +182,7 @@ def test_the_chain_gives_its_numbers_its_margin_and_a_key(visit):
     assert all(left != target for left, target in weakened)
 
     chain.get_by_role("button", name="Figure 2").click()
-    for text in "ρ = 0.005", "8.90 to 10.33", "the original", "the last learner's":
+    for text in "ρ = 0.005", "8.91 to 10.32", "the original", "the last learner's":
         expect(chain).to_contain_text(text)
     expect(chain.locator(".key text")).to_have_text(["\N{MINUS SIGN}2", "0", "2"])
 

@@ -103,6 +103,14 @@ def test_a_phone_shows_each_verdict_with_its_evidence(visit):
     assert rows.first.locator("td").last.bounding_box()["width"] > 0.8 * PHONE["width"]
 
 
+def test_the_contents_drawer_closes_on_a_section(visit):
+    page = visit("notebooks/depth.html", viewport=PHONE, has_touch=True)
+    page.locator(".secondary-toggle:visible").first.tap()
+    page.get_by_role("dialog").get_by_role("link", name="The cost").tap()
+    expect(page.get_by_role("dialog")).to_have_count(0)
+    expect(page.get_by_role("heading", name="The cost")).to_be_in_viewport()
+
+
 def test_the_claims_have_real_subscripts(visit):
     row = visit("book/claims.html").get_by_role("row", name="three distinct singular values")
     expect(row.locator("sub")).to_have_text(["y", "x", "2", "x", "y"])

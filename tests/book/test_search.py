@@ -27,6 +27,20 @@ def test_another_spelling_or_form_of_a_chapters_title_finds_it_first(visit, word
     expect(first).to_have_attribute("href", f"notebooks/{chapter}.html")
 
 
+@pytest.mark.parametrize(
+    ("words", "chapter"), [("Equation 2", "iterated_learning"), ("collapse", "collapse")]
+)
+def test_a_key_term_finds_its_chapter_first(visit, words, chapter):
+    first = visit(f"search.html?q={words}").locator("#search-results a").first
+    expect(first).to_have_attribute("href", re.compile(f"^notebooks/{chapter}.html"))
+
+
+def test_a_result_opens_at_its_match_and_marks_it(visit):
+    page = visit("search.html?q=Gibbs")
+    page.locator("#search-results a[href*='structure.html#']").click()
+    expect(page.locator("article .highlighted").first).to_be_in_viewport()
+
+
 def test_excerpts_are_typeset_and_show_no_latex(visit):
     page = visit("search.html?q=singular+value")
     expect(page.locator(".search-summary")).to_contain_text("Search finished")

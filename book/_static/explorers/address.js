@@ -26,7 +26,7 @@ function followAddress(id, defaults, open) {
   // be about to leave this address, so it cannot wait.
   addEventListener("click", save);
   addEventListener("popstate", restore);
-  restore();
+  addEventListener("DOMContentLoaded", restore); // when the page's other explorers exist too
   return (state) => {
     unsaved = { ...state };
     clearTimeout(timer);

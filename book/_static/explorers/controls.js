@@ -1,3 +1,8 @@
+// The names that this page's address may hold: its controls', and Sphinx's one.
+const KNOWN_NAMES = new Set(["highlight"]);
+
+const shortened = (text) => (text.length > 40 ? `${text.slice(0, 40)}…` : text);
+
 // An explorer: panels, the controls that redraw them, and a line that says what they show.
 // `draw(state, width)` returns that line as `text`, and as `plots` the options of Plot.plot, or an
 // element, for each panel. A panel's `tab` names it where the screen has room for only one.
@@ -5,6 +10,7 @@ function explorer(id, { controls, presets = {}, constrain = () => ({}), panels, 
   const root = d3.select(`#${id}`).classed("explorer", true);
   const defaults = Object.fromEntries(controls.map((control) => [control.name, control.value]));
   const state = { ...defaults };
+  controls.forEach(({ name }) => KNOWN_NAMES.add(name));
 
   const notice = root.append("p").attr("class", "notice").attr("role", "alert");
   const slots = addPanels(root, panels);
@@ -41,15 +47,20 @@ function explorer(id, { controls, presets = {}, constrain = () => ({}), panels, 
     const given = controls.filter(({ name }) => query.has(name));
     const asked = {};
     for (const { name, fromAddress = (value) => value } of given) {
-      asked[name] = fromAddress(Number.parseFloat(query.get(name)));
+      asked[name] = fromAddress(Number(query.get(name).trim() || NaN));
     }
     const numbers = Object.entries(asked).filter(([, value]) => Number.isFinite(value));
     show({ ...defaults, ...Object.fromEntries(numbers) });
 
     const changed = given.filter(({ name }) => !(Math.abs(state[name] - asked[name]) < 1e-9));
+    const quoted = (name) => shortened(`${name}=${query.get(name)}`);
     const apology = ({ name, label, format = String }) =>
-      `Cannot show “${name}=${query.get(name)}”, so “${label}” is ${format(state[name])}.`;
-    notice.text(changed.map(apology).join(" "));
+      `Cannot show “${quoted(name)}”, so “${label}” is ${format(state[name])}.`;
+    const isFirst = root.node() === document.querySelector(".explorer");
+    const isStray = (name) => isFirst && !KNOWN_NAMES.has(name) && !/^utm_|clid$/.test(name);
+    const strays = [...query.keys()].filter(isStray);
+    const unknown = (name) => `Cannot show “${quoted(name)}”: no control has that name.`;
+    notice.text([...changed.map(apology), ...strays.map(unknown)].join(" "));
   }
 
   function render() {
@@ -70,7 +81,8 @@ function explorer(id, { controls, presets = {}, constrain = () => ({}), panels, 
 }
 
 function picture(options, width, { title }) {
-  const layout = { width, height: 200, marginTop: 24, marginBottom: 38, marginLeft: 36 };
+  const height = innerHeight < 760 && innerWidth > 600 ? 160 : 200; // two rows must fit a laptop
+  const layout = { width, height, marginTop: 24, marginBottom: 38, marginLeft: 36 };
   const svg = Plot.plot({
     ...layout,
     style: { fontSize: "12px", overflow: "visible" },

@@ -1,5 +1,5 @@
 // The hierarchy explorer: Equation 2 on a binary tree of eight living things.
-const ITEMS = ["sparrow", "hawk", "trout", "shark", "oak", "pine", "rose", "daisy"];
+const ITEMS = ["sparrow", "robin", "salmon", "trout", "oak", "pine", "rose", "daisy"];
 const LEVELS = ["living", "kingdom", "class", "species"];
 const CONCEPTS = [
   ["living things"],
@@ -26,7 +26,7 @@ explorer("hierarchy-explorer", {
     { tab: "Learning", title: "This learner's strengths" },
     { tab: "Chain", title: "Strength handed on" },
   ],
-  note: "A level counts as learned once it passes a tenth of its target.",
+  note: "A level counts as learned, and parts the dots, once it passes a tenth of its target.",
   draw({ age, generation, childhood }) {
     const settings = { ...LEARNERS, duration: childhood, generations: 41 };
     const now = (childhood * age) / 100;
@@ -56,13 +56,15 @@ explorer("hierarchy-explorer", {
 });
 
 // An item's hidden activity along a mode is √π times its entry in v. Each level's modes are drawn
-// along one direction of the page, so the picture is a projection of that activity.
+// along one direction of the page, so the picture is a projection of that activity. A root makes a
+// faint level look large, so the levels that are not yet learned are left out.
 function representations(strengths, known) {
   const directions = { 1: [2.2, 0], 2: [0, 1.3], 3: [0.6, 0.3] };
+  const learned = d3.range(1, known + 1);
   const points = ITEMS.map((_, i) => {
     const side = (level) => ((i >> (3 - level)) & 1) * 2 - 1;
     const activity = (level) => side(level) * Math.sqrt((strengths[level] * 2 ** (level - 1)) / 8);
-    const along = (axis) => d3.sum([1, 2, 3], (level) => activity(level) * directions[level][axis]);
+    const along = (axis) => d3.sum(learned, (level) => activity(level) * directions[level][axis]);
     return { x: along(0), y: along(1) };
   });
   // Items that cannot yet be told apart share one label.

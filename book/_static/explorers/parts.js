@@ -162,8 +162,14 @@ function windows(groups, settings, [shortest, longest]) {
   };
 }
 
+// The ends are rounded inwards, so that both of the printed times work.
 function describeWindow(ends) {
   if (!ends) return "none";
-  const [from, to] = ends.map((end) => end.toFixed(end < 100 ? 2 : 0));
-  return ends[1] === Infinity ? `from ${from}` : `${from} to ${to}`;
+  const coarsest = ends.every((end) => end >= 100) ? 0 : 2;
+  for (let digits = coarsest; ; digits++) {
+    const scale = 10 ** digits;
+    const [from, to] = [Math.ceil(ends[0] * scale) / scale, Math.floor(ends[1] * scale) / scale];
+    if (to === Infinity) return `from ${from.toFixed(digits)}`;
+    if (from <= to) return `${from.toFixed(digits)} to ${to.toFixed(digits)}`;
+  }
 }

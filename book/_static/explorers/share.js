@@ -30,9 +30,9 @@ explorer("share-explorer", {
     const ends = chains.map((chain, i) => ({ ...chain, pi: chain.finals.at(-1), r: 6 - 2.5 * i }));
 
     let outcome = "keeps the digit, but cannot bring it back";
-    if (real < keep.real) outcome = "loses the digit in the end";
+    if (real < keep.real) outcome = `loses the digit after ${untilLost(settings, target)}`;
     if (real > revive.real) outcome = "keeps the digit, and brings it back if it is lost";
-    const share = (point) => point.real.toPrecision(2);
+    const share = (point) => roundedApart(point.real, real);
     return {
       text: `This share ${outcome}. Keeping takes ${share(keep)}, and reviving ${share(revive)}.`,
       plots: [
@@ -55,3 +55,18 @@ explorer("share-explorer", {
     };
   },
 });
+
+// A threshold to two figures, rounded so that it stays on its own side of the chosen share.
+function roundedApart(threshold, chosen) {
+  const nearest = Number(threshold.toPrecision(2));
+  const side = Math.sign(threshold - chosen);
+  const unit = 10 ** (Math.floor(Math.log10(threshold)) - 1);
+  return (Math.sign(nearest - chosen) === side ? nearest : nearest + side * unit).toPrecision(2);
+}
+
+function untilLost(settings, target) {
+  const finals = theory.finals(DIGIT, { ...settings, generations: 5000, parent: target });
+  const lasts = finals.findIndex((pi) => pi < target / 2);
+  if (lasts < 0) return "over 5,000 generations";
+  return `about ${count(Number(lasts.toPrecision(2)), "generation")}`;
+}
