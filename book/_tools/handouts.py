@@ -30,7 +30,7 @@ def write_figures(path: Path, folder: Path) -> None:
     for cell in cells:
         for output in cell.outputs:
             if content := output.get("data", {}).get("application/pdf"):
-                name = cell.metadata.mystnb.figure.name.removeprefix("fig-")
+                name = cell.metadata.mystnb.figure.name.removeprefix("fig-").removesuffix("-still")
                 (folder / f"{path.stem}-{name}.pdf").write_bytes(base64.b64decode(content))
 
 

@@ -5,16 +5,7 @@ import numpy as np
 from ilpaper import proofs
 from ilpaper.claims import figure_2
 from ilpaper.claims.claim import Finding, Verdict, numerical
-from ilpaper.claims.figure_2 import (
-    DATA,
-    DURATION,
-    GENERATIONS,
-    MODES,
-    PI0,
-    RHO,
-    SEEDS,
-    STEP,
-)
+from ilpaper.claims.figure_2 import DATA, DURATION, GENERATIONS, MODES, PI0, RHO, SEEDS, STEP
 from ilpaper.data.builtin import compositional_dataset
 from ilpaper.simulation.chain import simulate
 from ilpaper.simulation.sweeps import sweep

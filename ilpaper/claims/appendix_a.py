@@ -6,13 +6,7 @@ import numpy as np
 import sympy as sp
 
 from ilpaper.claims.claim import Finding, Verdict, numerical, symbolic
-from ilpaper.claims.figure_2 import (
-    ALIGNED,
-    DATA,
-    MODES,
-    PI0,
-    SEEDS,
-)
+from ilpaper.claims.figure_2 import ALIGNED, DATA, MODES, PI0, SEEDS
 from ilpaper.data.dataset import Dataset
 from ilpaper.data.modes import modes
 from ilpaper.data.weights import aligned_weights, random_weights

@@ -6,12 +6,7 @@ from ilpaper import proofs
 from ilpaper.claims import figure_2
 from ilpaper.claims.algebra import is_positive
 from ilpaper.claims.claim import Finding, Verdict, numerical, symbolic
-from ilpaper.claims.figure_2 import (
-    DATA,
-    DURATION,
-    RHO,
-    SEEDS,
-)
+from ilpaper.claims.figure_2 import DATA, DURATION, RHO, SEEDS
 from ilpaper.data.weights import random_weights
 from ilpaper.proofs import paper
 

@@ -8,13 +8,7 @@ from ilpaper import proofs
 from ilpaper.claims import figure_2
 from ilpaper.claims.algebra import IN_W, a, is_positive, is_zero, w
 from ilpaper.claims.claim import Finding, Verdict, numerical, symbolic
-from ilpaper.claims.figure_2 import (
-    ALIGNED,
-    DATA,
-    GENERATIONS,
-    MODES,
-    RHO,
-)
+from ilpaper.claims.figure_2 import ALIGNED, DATA, GENERATIONS, MODES, RHO
 from ilpaper.data.dataset import Dataset
 from ilpaper.data.modes import modes
 from ilpaper.proofs import paper

@@ -7,13 +7,7 @@ from ilpaper import proofs
 from ilpaper.claims import figure_2
 from ilpaper.claims.algebra import EXACT, IN_W, a, b, is_positive, is_zero, w
 from ilpaper.claims.claim import Finding, Verdict, numerical, symbolic
-from ilpaper.claims.figure_2 import (
-    DATA,
-    MODES,
-    PI0,
-    RHO,
-    SEEDS,
-)
+from ilpaper.claims.figure_2 import DATA, MODES, PI0, RHO, SEEDS
 from ilpaper.data.builtin import compositional_dataset
 from ilpaper.data.modes import modes
 from ilpaper.proofs import paper

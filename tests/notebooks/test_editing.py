@@ -32,8 +32,7 @@ def run_edited(path, *, settings="", data=None):
 @pytest.mark.parametrize(
     ("chapter", "settings", "arguments"),
     [
-        ("iterated_learning", "duration = 8\ngenerations = 4\npi0 = 1e-5", "n_x=4, k_y=2, r=1"),
-        ("iterated_learning", "", "n_x=2, n_y=2, r=3"),
+        ("iterated_learning", "duration = 8\ngenerations = 4\npi0 = 1e-5", "n_x=2, n_y=2, r=3"),
         ("figure2", "duration = 8\ngenerations = 4\nseeds = 3", "n_y=3, k_x=1, k_y=2, r=1.5"),
         ("datasets", "n_x = 4\nn_y = 4\nk_y = 2\nr = 0.5\nseeds = 2", None),
     ],

@@ -42,7 +42,7 @@ explorer("noise-explorer", {
         },
         {
           x: { label: "generation", tickFormat: "d" },
-          y: { label: "error", domain: [0, 55] },
+          y: { label: "error", domain: [0, Math.max(25, d3.max(errors))] },
           marks: [
             Plot.lineY(errors),
             Plot.dot([generation], { x: (g) => g, y: (g) => errors[g], fill: COLORS[0], r: 4.5 }),
