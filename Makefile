@@ -36,8 +36,9 @@ lint: $(READY)
 	.venv/bin/mypy
 	.venv/bin/lint-imports --no-logo
 
+# The book waits for the notebooks and not for these, so they fill whatever time is left.
 unit: $(READY)
-	$(PYTEST) --dist worksteal --ignore tests/book
+	nice env $(PYTEST) --dist worksteal --ignore tests/book
 
 validate: $(READY)
 	rm -rf $(RUNS)

@@ -55,7 +55,7 @@ sphinx:
     nb_render_markdown_format: myst
     html_static_path: [book/_static]
     html_css_files: [book.css]
-    html_js_files: [equations.js, figures.js, drawer.js]
+    html_js_files: [equations.js, figures.js, theme.js]
     html_context:
       default_mode: auto
     html_theme_options:

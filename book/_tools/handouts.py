@@ -27,11 +27,16 @@ def write_figures(path: Path, folder: Path) -> None:
         cells.pop()
     notebook.cells = [nbformat.v4.new_code_cell(AS_VECTORS), *cells]
     refresh.run(notebook)
-    for cell in cells:
-        for output in cell.outputs:
-            if content := output.get("data", {}).get("application/pdf"):
-                name = cell.metadata.mystnb.figure.name.removeprefix("fig-").removesuffix("-still")
-                (folder / f"{path.stem}-{name}.pdf").write_bytes(base64.b64decode(content))
+    figures = {
+        cell.metadata.mystnb.figure.name.removeprefix("fig-"): output.data["application/pdf"]
+        for cell in cells
+        for output in cell.outputs
+        if "application/pdf" in output.get("data", {})
+    }
+    for name, content in figures.items():
+        short = name.removesuffix("-still")  # an explorer's picture, if that name is free
+        file = folder / f"{path.stem}-{name if short in figures else short}.pdf"
+        file.write_bytes(base64.b64decode(content))
 
 
 def write_handouts(path: Path, folder: Path) -> list[str]:

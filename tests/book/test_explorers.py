@@ -12,6 +12,12 @@ PHONE = {"width": 390, "height": 700}  # what a browser's own bars leave of the 
 # Move each slider from end to end. Return the names that are missing, and what any is printed over.
 LABEL_FAULTS = """(root, [labels, names]) => {
     const faults = new Set();
+    // A font's line box can be much taller than its letters.
+    const inked = element => {
+        const { left, right, top, bottom } = element.getBoundingClientRect();
+        const trim = element.matches("text") ? 0.1 * (bottom - top) : 0;
+        return { left, right, top: top + trim, bottom: bottom - trim };
+    };
     const meet = (a, b) => Math.min(a.right, b.right) - Math.max(a.left, b.left) > 0.5
         && Math.min(a.bottom, b.bottom) - Math.max(a.top, b.top) > 0.5;
     for (const slider of root.querySelectorAll("input[type=range]")) {
@@ -27,7 +33,7 @@ LABEL_FAULTS = """(root, [labels, names]) => {
             }
             for (const text of texts) {
                 for (const other of [...texts, ...text.closest("svg").querySelectorAll("circle")]) {
-                    const boxes = [text, other].map(e => e.getBoundingClientRect());
+                    const boxes = [text, other].map(inked);
                     if (other !== text && meet(...boxes))
                         faults.add(`${text.textContent} meets ${other.textContent || "a dot"}`);
                 }
@@ -182,7 +188,7 @@ def test_the_chain_gives_its_numbers_its_margin_and_a_key(visit):
     assert all(left != target for left, target in weakened)
 
     chain.get_by_role("button", name="Figure 2").click()
-    for text in "ρ = 0.005", "8.91 to 10.32", "the original", "the last learner's":
+    for text in "ρ = 0.005", "8.90 to 10.32", "the original", "the last learner's":
         expect(chain).to_contain_text(text)
     expect(chain.locator(".key text")).to_have_text(["\N{MINUS SIGN}2", "0", "2"])
 

@@ -112,7 +112,7 @@ def test_the_contents_drawer_closes_on_a_section(visit):
 
 
 def test_the_claims_have_real_subscripts(visit):
-    row = visit("book/claims.html").get_by_role("row", name="three distinct singular values")
+    row = visit("book/claims.html").get_by_role("row", name="three distinct singular values").last
     expect(row.locator("sub")).to_have_text(["y", "x", "2", "x", "y"])
 
 

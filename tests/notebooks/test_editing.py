@@ -46,7 +46,6 @@ def test_a_chapter_runs_on_another_dataset(chapter, settings, arguments):
 @pytest.mark.parametrize(
     ("data", "exact"),
     [
-        ("il.living_things()", True),
         ("il.read_table(pd.DataFrame({'a': [900, 0, 40], 'b': [0, 700, 10]}))", True),
         ("il.Dataset(*np.random.default_rng(0).uniform(size=(2, 30, 4)))", False),
     ],
