@@ -38,7 +38,8 @@ def test_a_key_term_finds_its_chapter_first(visit, words, chapter):
 def test_a_result_opens_at_its_match_and_marks_it(visit):
     page = visit("search.html?q=Gibbs")
     page.locator("#search-results a[href*='structure.html#']").click()
-    expect(page.locator("article .highlighted").first).to_be_in_viewport()
+    mark = page.locator("article .highlighted").first
+    expect(mark).to_be_in_viewport(timeout=30_000)  # the chapter is typeset first
 
 
 def test_excerpts_are_typeset_and_show_no_latex(visit):
