@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from ilpaper.tables import kinds, limits, missing, numerals
+from ilpaper.tables import limits, missing, numerals
 from ilpaper.tables.grid import Column, Grid, text
 from ilpaper.tables.layout import Layout, feature_columns, without
 from ilpaper.tables.options import Names, Options, find, listed, spelled
@@ -43,7 +43,8 @@ def arrange(grid: Grid, options: Options) -> Layout:
 
     literal = set(find([*features, *grid.columns], "categorical", options.categorical))
     for column, what in (item, "item"), (feature, "feature"):
-        _require_names(column, what, literal=column in literal)
+        if column not in literal:
+            missing.require_clear_names(column, what)
     categorical = set(features) if value in literal else literal & set(features)
     excluded = chosen("exclude", options.exclude)
     inputs = without(chosen("inputs", options.inputs), excluded, "inputs")
@@ -75,20 +76,6 @@ def refuse_lone_typo(layout: Layout, coded: dict[Column, Coding]) -> None:
                 "Correct it, or delete the row to make it 0. If it is a category, add "
                 f"{spelled(categorical=[column])}."
             )
-
-
-def _require_names(column: Column, what: str, *, literal: bool) -> None:
-    """Refuse a name that is missing, or that would split one item or feature into two."""
-    if literal:
-        return
-    try:
-        missing.refuse_gap(column, missing.marks(column, words=True))
-        kinds.refuse_near_spellings(column)
-    except kinds.Fault as fault:
-        raise ValueError(
-            f"{fault} Correct the {what}'s name or delete the row. If it is meant as written, add "
-            f"{spelled(categorical=[column])}."
-        ) from None
 
 
 def _spread(

@@ -4,6 +4,7 @@ import re
 
 from ilpaper.tables import kinds, numerals
 from ilpaper.tables.grid import Blank, Cell, Column, text
+from ilpaper.tables.options import spelled
 
 # Spelled exactly, so that the syllables "na" and "nan" and the category "none" are words.
 _MARKS = re.compile(r"NA|NaN|NULL|<NA>|\?+|[Nn]/[Aa]|[Nn]\. ?[Aa]\.")
@@ -48,6 +49,18 @@ def require_names(column: Column, what: str) -> None:
         refuse_gap(column, {cell for cell in column.counts if cell == "" or is_error(cell)})
     except kinds.Fault as fault:
         raise ValueError(f"{fault} Name the {what}, or delete the row.") from None
+
+
+def require_clear_names(column: Column, what: str) -> None:
+    """Refuse a name that marks a gap, or that would split one item or feature into two."""
+    try:
+        refuse_gap(column, marks(column, words=True))
+        kinds.refuse_near_spellings(column)
+    except kinds.Fault as fault:
+        raise ValueError(
+            f"{fault} Correct the {what}'s name or delete the row. If it is meant as written, add "
+            f"{spelled(categorical=[column])}."
+        ) from None
 
 
 def refuse_gap(column: Column, gaps: set[Cell]) -> None:

@@ -46,6 +46,8 @@ def arrange(grid: Grid, options: Options) -> Layout:
         grid.notes.append(_unnamed_note(words))
     rows = np.arange(len(items))
     if merges and naming:
+        if naming not in categorical:
+            missing.require_clear_names(naming, "item")
         rows, distinct = pd.factorize(np.array(items, object))
         items = distinct.tolist()
     owners = dict.fromkeys([*inputs, *outputs], rows)

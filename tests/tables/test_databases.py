@@ -106,6 +106,12 @@ def test_repeats_and_unknowns_in_either_layout(read, table, layout, repeats, unk
     assert "Unknown cells: 2." in data.notes[0] and "cells: 4, merged into 2" in data.notes[1]
 
 
+def test_the_flags_hide_neither_a_misspelled_name_nor_a_footnote(read, refusal):
+    flags = {"repeats": "sum", "unknown": "zero"}
+    assert "is nearly" in refusal(WIDE.replace("owl", "Owl", 1), **flags)
+    assert "Nothing is known of 'See p. 4'" in read(WIDE + "See p. 4,,\n", **flags).notes[1]
+
+
 def test_a_feature_that_is_never_known_is_zero_or_has_no_mean(read, refusal):
     table = "name,size,age\nowl,2,?\nbat,3,?\ncod,1,?\n"
     assert read(table, unknown="zero").y.tolist() == [[2, 0], [3, 0], [1, 0]]
