@@ -11,13 +11,13 @@ dependencies:
   - jax>=0.10
   - jupyter-book>=1.0.4,<2
   - jupyterlab>=4.4
-  - matplotlib-base>=3.10
+  - matplotlib-base>=3.10.7
   - mypy>=1.15
   - nbval>=0.11,<0.12
   - numpy>=2.2
   - optax>=0.2.5
   - openpyxl>=3.1
-  - pandas>=2.2
+  - pandas>=2.2.2
   - pypdf>=5
   - pytest>=8.4
   - pytest-xdist>=3.6
