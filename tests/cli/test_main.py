@@ -38,7 +38,9 @@ def test_a_closed_pipe_ends_quietly(predict, monkeypatch):
         assert predict(CLEAN, status=141) == ""
 
 
-def test_a_full_disk_gives_a_message_and_leaves_the_old_picture(predict, tmp_path):
+def test_a_full_disk_gives_a_message_and_leaves_the_old_picture(predict, tmp_path, monkeypatch):
+    # Under the limit, a first import would cache a module cut short, and break later tests.
+    monkeypatch.setattr(sys, "dont_write_bytecode", True)
     name = "plot.pdf"
     resource = pytest.importorskip("resource")
     (tmp_path / name).write_text("old")
