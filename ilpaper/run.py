@@ -223,11 +223,11 @@ def warn_if_nothing_escapes(
         time = _time_to_learn(modes, pi0, depth)
         advice = f"Try duration={time:g}, which learns the fastest."
         larger = modes.target.max() / 3**depth  # each layer has a third of its final size
-        if depth > 2 and time > 1000 * _time_to_learn(modes, larger, depth):
+        sooner = _time_to_learn(modes, larger, depth)
+        if depth > 2 and time > 1000 * sooner:
             advice = (
                 f"So deep a network needs larger weights. Multiply them by "
-                f"{(larger / pi0) ** (1 / depth):.0f}, and try "
-                f"duration={_time_to_learn(modes, larger, depth):g}."
+                f"{(larger / pi0) ** (1 / depth):.0f}, and try duration={sooner:g}."
             )
     warn_of_no_escape(duration, advice, stacklevel=4)
 

@@ -146,8 +146,7 @@ def _distances(
             "with. Describe each meaning by several shared attributes or, if they are "
             'measurements, pass meaning_distance="euclidean".'
         )
-    is_text = any(said.holds(str))
-    heard = said.distances(message_distance or ("edit" if is_text else "euclidean"))
+    heard = said.distances(message_distance or ("edit" if any(said.holds(str)) else "euclidean"))
     for doubt in _doubts(meant, said, meaning_distance == "hamming", message_distance is None):
         warnings.warn(doubt, stacklevel=3)
     return apart, heard

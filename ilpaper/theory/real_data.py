@@ -9,8 +9,7 @@ from numpy.typing import ArrayLike
 
 from ilpaper import _arguments
 from ilpaper._arguments import Array
-
-_AT_ONCE = 5000  # modes; SciPy's solvers hold about 70 numbers for each
+from ilpaper.theory.recursion import batches
 
 
 def critical_share(
@@ -54,8 +53,8 @@ def critical_share(
 
     keep, revive = np.zeros(lam.shape), np.zeros(lam.shape)
     rises = np.flatnonzero(log_start < 0)
-    for first in range(0, len(rises), _AT_ONCE):
-        part = rises[first : first + _AT_ONCE]
+    for batch in batches(len(rises), each=20):  # SciPy's solvers hold many numbers for each mode
+        part = rises[batch]
         keep.flat[part], revive.flat[part] = _thresholds(log_start.flat[part], rate.flat[part])
     return keep[()], revive[()]
 
