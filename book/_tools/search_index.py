@@ -5,11 +5,18 @@ import zlib
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
+import search_items
 from docutils import nodes
+from search_items import Item, text_of
 from sphinx import addnodes
 from sphinx.application import Sphinx
+from sphinx.search.en import SearchEnglish
 
-SCRIPTS = "vendor/lunr.min.js", "search/sections.js", "search/rank.js", "search/results.js"
+SCRIPTS = (
+    "vendor/minisearch.js",
+    "language_data.js",  # Sphinx's stemmer and stop words
+    *(f"search/{name}.js" for name in ("sections", "words", "query", "items", "rank", "results")),
+)
 
 _FOLDED = {"tag_check", "tag_solution"}
 _PASSAGES = nodes.paragraph, nodes.row, nodes.caption, nodes.term, nodes.literal_block
@@ -21,7 +28,7 @@ class Passage:
 
     anchor: str
     text: str
-    is_code: bool
+    kind: str  # "prose" is quoted by the sentence, "code" by the line, and "whole" whole
 
 
 @dataclass
@@ -33,27 +40,17 @@ class Section:
     kind: str  # "opening", "section", "function" or "term"
     passages: list[Passage] = field(default_factory=list)
     terms: list[str] = field(default_factory=list)  # searches that should find it first
+    items: list[Item] = field(default_factory=list)
 
 
 _sections: dict[str, list[Section]] = {}  # under each page's name
 
 
-def _text(node: nodes.Node) -> str:
-    if isinstance(node, nodes.math):
-        return rf"\({node.astext()}\)"
-    if isinstance(node, nodes.raw):
-        return ""
-    if isinstance(node, nodes.Text):
-        return node.astext()
-    parts = map(_text, node.children)
-    return " · ".join(filter(None, parts)) if isinstance(node, nodes.row) else "".join(parts)
-
-
 class _Cutter:
     """Walks one page, and gives each passage an anchor."""
 
-    def __init__(self, page: str, chapter: str) -> None:
-        self.page, self.chapter = page, chapter
+    def __init__(self, page: str, chapter: str, numbers: dict[str, str]) -> None:
+        self.page, self.chapter, self.numbers = page, chapter, numbers
         self.sections: list[Section] = []
         self._anchors: set[str] = set()
 
@@ -62,9 +59,13 @@ class _Cutter:
             return
         if isinstance(node, addnodes.index) and section:
             section.terms += [term for _, term, _, main, _ in node["entries"] if main]
-        elif isinstance(node, _PASSAGES) and section:
+        elif _is_passage(node) and section:
             self._add(node, section)
+            if self.page == "book/notation" and isinstance(node.parent, nodes.tbody):
+                section.items += search_items.symbols_in(node)
         else:
+            if section and (item := search_items.numbered(node, self.numbers)):
+                section.items.append(item)
             inner = self._begun_by(node)
             for child in node.children:
                 self.walk(child, inner or section)
@@ -74,19 +75,19 @@ class _Cutter:
         # A theorem's body is a section too, but has no title.
         if isinstance(node, nodes.section) and isinstance(node[0], nodes.title):
             kind = "section" if self.sections else "opening"
-            heading, anchor = _text(node[0]), node["ids"][0]
+            heading, anchor = text_of(node[0]), node["ids"][0]
         elif isinstance(node, addnodes.desc) and node[0]["ids"]:
             kind, heading, anchor = "function", node[0]["ids"][0], node[0]["ids"][0]
         elif isinstance(node, nodes.definition_list_item) and node[0]["ids"]:
-            kind, heading, anchor = "term", _text(node[0]), node[0]["ids"][0]
+            kind, heading, anchor = "term", text_of(node[0]), node[0]["ids"][0]
         else:
             return None
         self.sections.append(Section(self.page, self.chapter, heading, anchor, kind))
         return self.sections[-1]
 
     def _add(self, node: nodes.Element, section: Section) -> None:
-        is_code = isinstance(node, nodes.literal_block)
-        text = _text(node) if is_code else " ".join(_text(node).split())
+        kind = _kind_of(node)
+        text = node.astext() if kind == "code" else text_of(node)
         if not text or text == section.heading:
             return
         # Named after its words, so that an address stays good while the passage does.
@@ -95,7 +96,18 @@ class _Cutter:
             anchor += f"-{len(self._anchors)}"
         self._anchors.add(anchor)
         node["ids"].append(anchor)
-        section.passages.append(Passage(anchor, text, is_code))
+        section.passages.append(Passage(anchor, text, kind))
+
+
+def _is_passage(node: nodes.Element) -> bool:
+    is_theorem_title = isinstance(node, nodes.title) and "realtype" in node.parent
+    return isinstance(node, _PASSAGES) or is_theorem_title
+
+
+def _kind_of(passage: nodes.Element) -> str:
+    if isinstance(passage, nodes.literal_block):
+        return "code"
+    return "whole" if isinstance(passage.parent, nodes.citation) else "prose"
 
 
 def _is_hidden(node: nodes.Element) -> bool:
@@ -110,13 +122,18 @@ def _classes_above(node: nodes.Element) -> list[str]:
 
 
 def collect(app: Sphinx, document: nodes.document, page: str) -> None:
-    cutter = _Cutter(page, app.env.titles[page].astext())
+    cutter = _Cutter(page, app.env.titles[page].astext(), search_items.numbers_on(app, page))
     cutter.walk(document, None)
     _sections[page] = cutter.sections
 
 
 def turn_off_sphinx_search(app: Sphinx) -> None:
+    """Write no index of Sphinx's own, but keep its stemmer and stop words in language_data.js."""
     app.builder.search = False
+    app.config.html_context |= {
+        "search_language_stemming_code": SearchEnglish.js_stemmer_code,
+        "search_language_stop_words": json.dumps(sorted(SearchEnglish.stopwords)),
+    }
 
 
 def add_scripts(app: Sphinx, page: str, *_: object) -> None:

@@ -2,7 +2,8 @@
 // set as text, and never as HTML.
 (() => {
   const MOST = 30;
-  const SENTENCE_END = /(?<=[.?!])(?<!\bal\.)\s+(?=[\p{Lu}“(\\])/u;
+  // The full stop of an initial, of "et al." or of an exercise's number ends no sentence.
+  const SENTENCE_END = /(?<=[.?!])(?<![ -]\p{Lu}\.|\bal\.|^\d+\.)\s+(?=[\p{Lu}“(\\])/u;
   const input = document.querySelector("article input[name=q]");
   const status = document.getElementById("search-status");
   const list = document.getElementById("search-results");
@@ -24,8 +25,9 @@
     return (word) => chosen.includes(stemOf(word));
   }
 
-  function quotation({ text, is_code }, query) {
-    const parts = text.split(is_code ? "\n" : SENTENCE_END);
+  function quotation({ text, kind }, query) {
+    if (kind === "whole") return text;
+    const parts = text.split(kind === "code" ? "\n" : SENTENCE_END);
     return best(parts, (part) => fit(part, query)).trim();
   }
 
@@ -33,14 +35,15 @@
     const { page, chapter, heading, kind } = section;
     const quoted = passage ? quotation(passage, query) : "";
     // Sphinx marks these words on the page, even inside longer ones, so short ones are left out.
-    const words = wordsIn(`${heading} ${quoted}`).map((word) => word.toLowerCase());
+    const prose = `${heading} ${quoted}`.split(FORMULA).filter((_, i) => i % 2 === 0);
+    const words = wordsIn(prose.join(" ").toLowerCase());
     const highlight = words.filter((word) => word.length > 2 && query.wanted.includes(stemOf(word)));
     const settings = new URLSearchParams({ highlight: [...new Set(highlight)].join(" ") });
 
     const link = element("a", { href: `${page}.html?${settings}#${anchor}` });
     link.append(...marked(heading, query));
-    const place = kind === "opening" ? "The opening of the page" : chapter;
-    const excerpt = element(passage?.is_code ? "code" : "p", { className: "excerpt" });
+    const place = kind === "opening" && !passage?.names ? "The opening of the page" : chapter;
+    const excerpt = element(passage?.kind === "code" ? "code" : "p", { className: "excerpt" });
     excerpt.append(...marked(quoted, query));
     const result = element("li");
     result.append(link, element("p", { className: "place", textContent: place }), excerpt);
@@ -55,10 +58,10 @@
   }
 
   function show() {
-    const query = parse(input.value);
-    const { results, isComplete } = query.phrase.length ? search(query) : { results: [] };
+    const { query, results, isComplete } = search(input.value);
     list.replaceChildren(...results.slice(0, MOST).map((result) => item(result, query)));
-    status.textContent = input.value.trim() && summary(results.length, isComplete);
+    const correction = query.corrected ? `Read as “${query.corrected}”. ` : "";
+    status.textContent = input.value.trim() && correction + summary(results.length, isComplete);
     const { startup } = MathJax;
     const formulas = () => [...list.querySelectorAll(".math:not(:has(mjx-container))")];
     startup.promise = startup.promise.then(() => MathJax.typesetPromise(formulas()));
