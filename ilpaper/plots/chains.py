@@ -108,7 +108,9 @@ def figure2(
     """
     _require_pair("deep", deep)
     _require_pair("shallow", shallow)
-    figure, (top, bottom) = style.panels(2, 2, height=7.4)
+    # The space between the columns keeps panel (a)'s labels clear of panel (b)'s axis.
+    spacing = {"wspace": 0.1, "hspace": 0.05}
+    figure, (top, bottom) = style.panels(2, 2, height=7.4, gridspec_kw=spacing)
     ax = top[0]
     ax.set_ylim(*(deep[0].modes.target.max() * np.array([-0.04, 1.13])))
     _draw_row(top, deep, titles=("(a) deep", "(b) deep"))

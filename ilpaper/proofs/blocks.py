@@ -36,7 +36,7 @@ def _bit_products() -> tuple[sp.Expr, sp.Expr]:
 
 
 def _energies(bits: sp.Expr, copies: sp.Expr, group: int, groups_held: int) -> sp.Matrix:
-    """Return the squared lengths, in Ω and in Γ, of X or Y times a unit pattern of a group.
+    """Return the squared lengths, in Ω and in Γ, of X or Y times a group's Walsh vector.
 
     The matrix has `bits` rows of bits, which are those of the first `groups_held` groups, and then
     `copies` copies of r times the identity.
@@ -51,15 +51,15 @@ def _energies(bits: sp.Expr, copies: sp.Expr, group: int, groups_held: int) -> s
     return sp.Matrix([in_omega, copies * r**2])
 
 
-def _pattern(group: int) -> tuple[sp.Matrix, sp.Matrix]:
-    """Return the energies, in Ω and in Γ, of the input and output that a unit pattern gives."""
+def _walsh_energies(group: int) -> tuple[sp.Matrix, sp.Matrix]:
+    """Return the energies, in Ω and in Γ, of Xq and Yq for a unit Walsh vector q of a group."""
     return _energies(n_x, k_x, group, groups_held=2), _energies(n_y, k_y, group, groups_held=1)
 
 
 def _orthogonality() -> list[Step]:
-    """Return the steps which show that the patterns give an SVD."""
+    """Return the steps which show that the Walsh vectors give an SVD."""
     same, different = _bit_products()
-    # Of a matrix's n rows of bits, m are q's bit or the other pattern's. Then come k identities.
+    # Of a matrix's n rows of bits, m are q's bit or the other vector's. Then come k identities.
     n, m, k = sp.symbols("n m k")
     overlap = (m * same * different + (n - m) * different**2 + k * r**2 * different) / same
     return [
@@ -70,13 +70,13 @@ def _orthogonality() -> list[Step]:
         ),
         vanishes(
             "Two different bits take each pair of signs equally often, so they are orthogonal:",
-            r"b_i \cdot b_j = \frac{P}{4} \sum_{a, b = \pm 1} ab",
+            r"b_i \cdot b_j = \frac{P}{4} \sum_{\sigma, \sigma' = \pm 1} \sigma\sigma'",
             different,
         ),
         vanishes(
-            "Scale the bits to unit length, and complete them to an orthonormal basis of patterns "
-            r"$q$. For two different patterns, each term below has a factor of zero, and likewise "
-            "for $Y$:",
+            "The bits and their products are the Walsh (parity) vectors. Scaled to unit length, "
+            "they are an orthonormal basis. For two different ones, $q$ and $q'$, each term below "
+            "has a factor of zero, and likewise for $Y$:",
             r"Xq \cdot Xq' = \sum_i (b_i \cdot q)(b_i \cdot q') + k_x r^2\, q \cdot q'",
             overlap,
         ),
@@ -96,11 +96,11 @@ def spectrum(
     deltas = _three(variances, paper.input_variances)
     steps = _orthogonality()
     for group, kind in enumerate(_KINDS):
-        energy_in, energy_out = (sum(parts) for parts in _pattern(group))
+        energy_in, energy_out = (sum(parts) for parts in _walsh_energies(group))
         lam, delta = (values[group].subs(2**n_x, _P) for values in (lams, deltas))
         steps += [
             agrees(
-                f"For a pattern that is {kind}, adding up the squares of $Xq$ gives",
+                f"For a Walsh vector that is {kind}, adding up the squares of $Xq$ gives",
                 rf"\delta_{group + 1} = \frac{{\lVert Xq \rVert^2}}{{P}}",
                 energy_in / _P,
                 delta,
@@ -129,7 +129,7 @@ def block_norms(candidates: Mapping[str, sp.Expr] | None = None) -> Proof:
         row, column = _ENTRIES[name]
         derived = sp.Integer(0)
         for group, (count, strength) in enumerate(zip(_COUNTS, _STRENGTHS, strict=True)):
-            x, y = _pattern(group)
+            x, y = _walsh_energies(group)
             derived += count * strength**2 * (x[column] / sum(x)) * (y[row] / sum(y))
         source, sink = name.title().split("_To_")
         steps.append(
