@@ -1,6 +1,5 @@
 """A chapter's exercises as a notebook of problems. Making it runs nothing."""
 
-import os
 import re
 from pathlib import Path
 
@@ -16,7 +15,7 @@ _LINK = re.compile(r"\[([^\[\]]+)\]\((?!http)([\w./]*)(?:#([\w-]+))?\)")
 _INTRODUCTION = """\
 # {title}: problems
 
-These go with the chapter [{title}]({link}), which explains every symbol. They need the
+These go with the chapter {chapter}, which explains every symbol. They need the
 `ilpaper` package. {install}
 
 ## Set-up
@@ -35,17 +34,16 @@ def chapters() -> dict[str, Path]:
     }
 
 
-def notebook_for(path: Path, page: str = "", *, solved: bool = False) -> NotebookNode:
-    """Return the set-up, and each exercise with a cell that is empty unless `solved`.
-
-    `page` is the way from the notebook to its chapter, for a repository that has no address.
-    """
+def notebook_for(path: Path, *, solved: bool = False) -> NotebookNode:
+    """Return the set-up, and each exercise with a cell that is empty unless `solved`."""
     chapter = nbformat.read(path, 4)
     first = next(i for i, cell in enumerate(chapter.cells) if cell.source.startswith(_HEADING))
     repository = Repository.configured()
+    # The notebook will be saved anywhere, so a relative link would lead nowhere.
+    title, link = _title(chapter), repository.link_to(path)
     introduction = _INTRODUCTION.format(
-        title=_title(chapter),
-        link=repository.link_to(path) or page,
+        title=title,
+        chapter=f"[{title}]({link})" if link else f"“{title}”",
         install=repository.install_instructions,
     )
     set_up = _set_up(chapter.cells[:first], exercises=chapter.cells[first:])
@@ -59,17 +57,15 @@ def notebook_for(path: Path, page: str = "", *, solved: bool = False) -> Noteboo
 
 
 def write_all(folder: Path) -> None:
-    """Write every chapter's problems into a folder of the built site."""
+    """Write every chapter's problems into a folder."""
     folder.mkdir(parents=True, exist_ok=True)
     for path in chapters().values():
-        page = f"../{path.relative_to(ROOT).with_suffix('.html').as_posix()}"
-        nbformat.write(notebook_for(path, page), folder / path.name)
+        write_one(path, folder)
 
 
 def write_one(path: Path, folder: Path) -> None:
-    """Write a chapter's problems into any folder, with a link to the chapter's own notebook."""
-    page = Path(os.path.relpath(path, folder)).as_posix()
-    nbformat.write(notebook_for(path, page), folder / path.name)
+    """Write a chapter's problems into a folder, under the chapter's own file name."""
+    nbformat.write(notebook_for(path), folder / path.name)
 
 
 def _set_up(body: list[NotebookNode], exercises: list[NotebookNode]) -> list[str]:

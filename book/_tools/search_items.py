@@ -63,7 +63,7 @@ def symbols_in(row: nodes.row) -> list[Item]:
     """Return each symbol of a row in the notation: in full, less its mode's index, and bare."""
     items = []
     for formula in row[0].findall(nodes.math):
-        symbol = formula.astext().replace(r"\text", "")
+        symbol = formula.astext()
         unindexed = re.sub(r"[_^]\\alpha|\(t\)", "", symbol)
         bare = _FIRST_LETTER.search(symbol.removeprefix(r"\hat"))[0]
         items.append(Item(row["ids"][-1], text_of(row), [symbol, unindexed, bare]))

@@ -110,6 +110,47 @@ def test_a_slip_gets_its_notice_in_the_explorer_that_the_address_names(visit, qu
     expect(page).to_have_url(re.compile(r"^(?!.*childhod).*age="))
 
 
+def test_an_address_that_the_page_wrote_gets_no_notice(visit):
+    page = visit(PAGE)
+    for preset in "Twenty generations on", "Too long", "Figure 2":
+        page.get_by_role("button", name=preset).click()
+    expect(page).to_have_url(re.compile(r"\?generation=20#hierarchy-explorer$"))
+    page.reload()
+    expect(page.locator("input[name=generation]")).to_have_value("20")
+    expect(page.locator(".notice:visible")).to_have_count(0)
+
+
+@pytest.mark.parametrize(
+    "ending", ["#hierarchy-explorer?age=40", "?age=9#hierarchy-explorer&age=40"]
+)
+def test_settings_after_the_hash_are_applied(visit, ending):
+    page = visit(PAGE)
+    page.evaluate("ending => { location = ending }", ending)
+    expect(page).to_have_url(re.compile(r"html\?age=40#hierarchy-explorer$"))
+    expect(page.locator("input[name=age]")).to_have_value("40")
+    expect(page.locator("#hierarchy-explorer")).to_be_in_viewport()
+
+
+def test_a_reload_leaves_the_explorer_where_it_was(visit):
+    page = visit("notebooks/iterated_learning.html?duration=11#cliff-explorer")
+    explorer = page.locator("#cliff-explorer")
+    expect(explorer).to_be_in_viewport(ratio=1)
+    page.reload()
+    browser.settle(page)
+    expect(explorer).to_be_in_viewport(ratio=1)
+
+
+def test_the_focus_ring_stays_inside_its_control(visit):
+    reach = """control => {
+        const { outlineWidth, outlineOffset } = getComputedStyle(control);
+        return parseFloat(outlineWidth) + parseFloat(outlineOffset);
+    }"""
+    for control in visit(PAGE).locator(".explorer input").all():
+        control.press("Shift")
+        expect(control).to_have_css("outline-style", "solid")
+        assert control.evaluate(reach) <= 0
+
+
 def test_the_front_door_keeps_the_settings(visit):
     page = visit("index.html?duration=5#language-explorer")
     expect(page).to_have_url(re.compile(r"welcome\.html\?duration=5#language-explorer$"))

@@ -144,6 +144,20 @@ def test_a_phone_can_enlarge_a_figure_until_its_labels_are_legible(visit):
     expect(enlarged).to_have_count(0)
 
 
+def test_in_dark_mode_an_enlarged_figure_has_a_dark_surround(visit):
+    page = visit("notebooks/figure2.html")
+    page.emulate_media(color_scheme="dark")
+    page.locator("#fig-figure2 img").click()
+    colour = page.get_by_role("dialog").evaluate("e => getComputedStyle(e).backgroundColor")
+    assert max(map(int, re.findall(r"\d+", colour))) < 60
+
+
+def test_on_a_phone_each_step_in_the_changelog_is_labelled(visit):
+    page = visit("CHANGELOG.html", viewport=PHONE)
+    labels = "steps => steps.map(step => getComputedStyle(step, '::before').content)"
+    assert set(page.locator("td:last-child p").evaluate_all(labels)) == {'"To upgrade: "'}
+
+
 def test_a_solution_gives_its_answer_as_prose(visit):
     solution = visit("notebooks/iterated_learning.html").locator(".tag_solution").first
     solution.locator("summary").click()

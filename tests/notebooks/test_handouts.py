@@ -9,6 +9,7 @@ import nbformat
 import problems
 import pytest
 import slicing
+from repository import Repository
 from support import ROOT
 
 CHAPTERS = list(problems.chapters().values())
@@ -43,11 +44,25 @@ def test_every_solution_finds_its_names_in_its_problem_notebook(tmp_path):
     assert found.returncode == 0, found.stdout
 
 
-def test_a_problem_notebook_has_a_link_an_install_line_and_only_the_code_in_use(tmp_path):
+@pytest.mark.parametrize(
+    ("address", "chapter"),
+    [
+        ("", "“{}”"),
+        ("https://github.com/a/b", "[{}](https://github.com/a/b/blob/main/notebooks/depth.ipynb)"),
+    ],
+)
+def test_a_problem_notebook_links_to_its_chapter_only_by_a_whole_address(
+    monkeypatch, address, chapter
+):
+    monkeypatch.setattr(Repository, "configured", lambda: Repository(address))
+    introduction = problems.notebook_for(ROOT / "notebooks/depth.ipynb").cells[0].source
+    title = introduction.removeprefix("# ").partition(": problems")[0]
+    assert f"the chapter {chapter.format(title)}, which" in introduction
+
+
+def test_a_problem_notebook_has_an_install_line_and_only_the_code_in_use(tmp_path):
     problems.write_one(ROOT / "notebooks/noise.ipynb", tmp_path)
     introduction, *cells = nbformat.read(tmp_path / "noise.ipynb", 4).cells
-    (link,) = re.findall(r"\]\((.*?)\)", introduction.source)
-    assert link.startswith("http") or (tmp_path / link).samefile(ROOT / "notebooks/noise.ipynb")
     assert "pip install" in introduction.source
     code = [cell.source for cell in cells if cell.cell_type == "code" and cell.source]
     assert len(code) > 5 and any("def error_of" in cell for cell in code)

@@ -4,6 +4,23 @@ const KNOWN_NAMES = new Set(["highlight"]);
 // Whether a name in the address is a slip. Those that other sites add to a link are not.
 const isStray = (name) => !KNOWN_NAMES.has(name) && !/^utm_|clid$/.test(name);
 
+// The explorer that has a control of this name, if there is one.
+const explorerWith = (name) =>
+  document.querySelector(`.explorer [name="${CSS.escape(name)}"]`)?.closest(".explorer");
+
+// Settings belong before the #. If they were added after it, go to the address that was meant.
+function moveSettingsOutOfHash() {
+  const [, anchor, settings] = location.hash.match(/^#([^?&]*)[?&](.*)/) ?? [];
+  if (settings === undefined) return;
+  const url = new URL(location);
+  for (const [name, value] of new URLSearchParams(settings)) url.searchParams.set(name, value);
+  url.hash = anchor;
+  location.replace(url);
+}
+
+moveSettingsOutOfHash();
+addEventListener("hashchange", moveSettingsOutOfHash);
+
 // The explorer that the address's # names, or one in the section that it names, or else the first.
 function namedExplorer() {
   const target = document.getElementById(location.hash.slice(1));
@@ -30,7 +47,9 @@ function followAddress(id, defaults, open) {
       else url.searchParams.set(name, value);
     }
     for (const name of [...url.searchParams.keys()].filter(isStray)) url.searchParams.delete(name);
-    url.hash = id;
+    // The # names this explorer, unless the address now sets only another.
+    const inUse = [...url.searchParams.keys()].flatMap((name) => explorerWith(name)?.id ?? []);
+    url.hash = inUse.includes(id) ? id : (inUse[0] ?? id);
     history.replaceState(null, "", url);
     unsaved = null;
   }

@@ -61,9 +61,8 @@ function explorer(id, { controls, presets = {}, constrain = () => ({}), panels, 
       const names = [...query.keys()];
       remarks.push(...names.filter(isStray).map(unknown));
       // An address that names this explorer, and sets only another, probably meant this one.
-      const isControl = (name) => document.querySelector(`.explorer [name="${CSS.escape(name)}"]`);
       const isNamed = location.hash === `#${id}`;
-      if (isNamed && !given.length) remarks.push(...names.filter(isControl).map(misplaced));
+      if (isNamed && !given.length) remarks.push(...names.filter(explorerWith).map(misplaced));
     }
     notice.text(remarks.join(" "));
   }

@@ -3,7 +3,10 @@
 // Spaces, brackets and TeX's marks do not count, so "Eq. (3.2)" is "equation 3.2", and "π₀" is
 // "\pi_0". A star or a stroke does, as in t* and λ/δ.
 const PIECE = /\d+(?:\.\d+)*|\p{L}+|[*/]/gu;
-const keyOf = (name) => (name.normalize("NFKD").match(PIECE) ?? []).map(spelledOut).join("");
+const keyOf = remembered((name) => {
+  const pieces = name.replaceAll("\\text", "").normalize("NFKD").match(PIECE) ?? [];
+  return pieces.map(spelledOut).join("");
+});
 
 // Return the items that answer to the text. Case tells σ from Σ, and then an item goes ahead of
 // those for which the name is a later, and so a looser, one.
