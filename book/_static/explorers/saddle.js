@@ -49,20 +49,25 @@ moveStartByPointer(document.querySelector("#saddle-explorer"));
 function lossSurface(path) {
   const whole = [-REACH, REACH];
   const valley = (sign) => evenly(1 / REACH, REACH, 30).map((a) => [sign * a, sign / a]);
-  const note = (text, a, b) => Plot.text([[a, b]], { text: [text] });
+  const note = (text, a, b, look) => Plot.text([[a, b]], { text: [text], ...look });
+  const downhill = ([x1, y1], [x2, y2]) => Plot.arrow([0], { x1, y1, x2, y2, headLength: 10 });
   return {
-    x: { label: "a", domain: whole },
-    y: { label: "b", domain: whole, ticks: 3 },
+    x: { label: "weight a", domain: whole },
+    y: { label: "weight b", domain: whole, ticks: 3 },
     marks: [
       [0.8, 0.6, 0.4, 0.2, 0.02, -0.2, -0.5, -1, -1.6].map(higherGround),
       [1, -1].map((sign) => Plot.line(valley(sign), { stroke: COLORS[1], strokeWidth: 2 })),
       [1, -1].map((sign) =>
         Plot.line(whole, { x: (a) => a, y: (a) => sign * a, strokeDasharray: "1 4" }),
       ),
+      downhill([-0.75, 0.75], [-0.12, 0.12]),
+      downhill([-0.12, -0.12], [-0.75, -0.75]),
       Plot.line(path, { x: "a", y: "b", stroke: COLORS[0], strokeWidth: 2.5, clip: true }),
       Plot.dot(path.slice(0, 1), { x: "a", y: "b", fill: COLORS[0], r: 5 }),
-      note("ridge", -0.85, 1.25),
-      note("ab = 1", -0.4, -1.25),
+      note("ridge", -0.9, 1.25, { textAnchor: "start" }),
+      note("stable", -0.78, 0.38, { textAnchor: "end" }),
+      note("unstable", -0.7, -0.2, { textAnchor: "end" }),
+      note("valley, ab = 1", -0.6, -1.25, { textAnchor: "start" }),
     ],
   };
 }
@@ -80,7 +85,7 @@ function higherGround(pi) {
 function bowl(path) {
   const onBowl = { x: "pi", y: ({ pi }) => modeLoss(pi) };
   return {
-    x: { label: "the one weight, from ab", domain: [-REACH, 2.5] },
+    x: { label: "the one weight, which starts at ab", domain: [-REACH, 2.5] },
     y: { label: "loss", domain: [0, modeLoss(-REACH)], ticks: 3 },
     marks: [
       Plot.line(evenly(-REACH, 2.5, 60), { x: (pi) => pi, y: modeLoss, strokeOpacity: 0.5 }),
