@@ -14,7 +14,7 @@ explorer("cliff-explorer", {
     const lifetime = finals.findIndex((pi) => pi < RHO);
     const loss = d3.format(".2~p")(1 - finals[0] / target);
     return {
-      text: `The first learner loses ${loss} of π₃, and it lasts ${count(lifetime, "generation")}.`,
+      text: `π₃ lasts ${count(lifetime, "generation")}. The first learner loses ${loss} of it.`,
       plots: [
         {
           x: { label: "parent's strength", domain: [0, top] },
