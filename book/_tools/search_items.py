@@ -23,8 +23,10 @@ def text_of(node: nodes.Node) -> str:
 
 
 def _text(node: nodes.Node) -> str:
-    if isinstance(node, nodes.math | nodes.math_block):
+    if isinstance(node, nodes.math):
         return rf"\({node.astext()}\)"
+    if isinstance(node, nodes.math_block):
+        return rf"\(\displaystyle {node.astext()}\)"
     if isinstance(node, nodes.raw):
         return ""
     if isinstance(node, nodes.Text):

@@ -204,6 +204,16 @@ def test_excerpts_are_typeset_and_show_no_latex(search, query):
     expect(results).not_to_contain_text(re.compile(r"\\[a-zA-Z(\[]|\$"))
 
 
+def test_every_equation_is_typeset_as_an_excerpt(search):
+    faults = """async () => {
+        const items = SECTIONS.flatMap(section => section.items);
+        const formulas = items.flatMap(({ text }) => text.split(FORMULA).filter((_, i) => i % 2));
+        await MathJax.startup.promise;
+        return formulas.filter(tex => /merror|mathcolor="red"/.test(MathJax.tex2mml(tex)));
+    }"""
+    assert search.page.evaluate(faults) == []
+
+
 @pytest.mark.parametrize(
     "query",
     ["<img src=x onerror=alert(1)>", r"\(x^2\)", "title:* +a~9 ^", "((", "constructor __proto__"],
