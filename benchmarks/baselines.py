@@ -23,7 +23,7 @@ def _gradient_step(
 def research_script(
     data: il.Dataset, weights: tuple[np.ndarray, ...], generations: int, epochs: int, step: float
 ) -> dict[str, np.ndarray]:
-    """Baseline A: a jitted step in a Python loop, with an SVD and four norms at every epoch.
+    """Train by a jitted step in a Python loop, with an SVD and four norms at every epoch.
 
     The data stay on the device, and the measurements use NumPy, which is the faster at this size.
     """
@@ -58,7 +58,7 @@ def numpy_loop(
     *,
     every_epoch: bool,
 ) -> np.ndarray:
-    """Baseline B: NumPy on the correlation matrices. Returns generations × times × modes.
+    """Train in NumPy, on the correlation matrices. Returns generations × times × modes.
 
     It updates in place, folds the step into the correlations, and takes the strengths from the
     stored layers in one pass afterwards.
@@ -86,7 +86,7 @@ def numpy_loop(
 def word_loop(
     meanings: list[tuple[int, ...]], words: list[str], seen: int, generations: int, chains: int
 ) -> list[list[list[str]]]:
-    """Baseline C: `transmit` in NumPy, for words of one length and attributes numbered from 0.
+    """Do as `transmit` does, for words of one length and attributes numbered from 0.
 
     It makes the same random draws, takes the same step, and looks for convergence as often.
     """
@@ -125,7 +125,7 @@ def _converged(x: np.ndarray, y: np.ndarray, generator: np.random.Generator) -> 
 
 
 def jitted_chain(forward: Callable, epochs: int, step: float) -> Callable:
-    """Baseline D: return a chain of any network, with a generation compiled once and kept."""
+    """Return a chain of any network, with a generation compiled once and kept."""
 
     @jax.jit
     def train(params: tuple, x: jax.Array, y: jax.Array) -> jax.Array:
@@ -147,7 +147,7 @@ def jitted_chain(forward: Callable, epochs: int, step: float) -> Callable:
 def jitted_chain_with_state(
     forward: Callable, train: Callable, epochs: int, step: float
 ) -> Callable:
-    """Baseline D for a Flax network with batch norm and dropout. It draws the keys that we do."""
+    """Return such a chain for Flax, with batch norm and dropout. It draws the keys that we do."""
 
     @jax.jit
     def learn(weights: dict, key: jax.Array, x: jax.Array, y: jax.Array) -> jax.Array:

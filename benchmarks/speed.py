@@ -25,6 +25,7 @@ import ilpaper as il
 DATA = il.compositional_dataset()
 MODES = il.modes(DATA)
 STEP, EPOCHS, GENERATIONS = 0.008, 1250, 10
+NUMPY = "NumPy loop"
 
 
 def measure(repeats: int = 5, **jobs: Callable[[], object]) -> tuple[dict, dict]:
@@ -43,6 +44,19 @@ def row(*cells: object) -> None:
     print("|", " | ".join(map(str, cells)), "|", flush=True)
 
 
+def rounded(value: float) -> str:
+    """Return a number to two figures, or a large one as a whole number."""
+    return f"{value:#.2g}" if value < 9.95 else f"{value:.0f}"
+
+
+def seconds(value: float) -> str:
+    return f"{rounded(value)} s"
+
+
+def compared(work: str, ours: float, baseline: str, theirs: float) -> None:
+    row(work, seconds(ours), baseline, f"{rounded(theirs / ours)}×")
+
+
 def chain(weights: tuple[np.ndarray, ...]) -> il.Run:
     every_epoch = STEP * np.arange(1, EPOCHS + 1)
     return il.simulate(DATA, weights, generations=GENERATIONS, duration=10, times=every_epoch)
@@ -57,40 +71,34 @@ def compile_times() -> None:
     jobs = {
         "`simulate`": lambda: chain(weights),
         "`sweep`": lambda: il.sweep(DATA, [weights], durations=[10]),
-        "A": lambda: research_script(DATA, weights, 1, 1, STEP),
+        "the research script": lambda: research_script(DATA, weights, 1, 1, STEP),
     }
     jax.numpy.zeros(1).block_until_ready()  # starts the backend, which is not compilation
-    parts = []
+    jax.clear_caches()
     for name, job in jobs.items():
         start = time.perf_counter()
         job()
         cold = time.perf_counter() - start
-        parts.append(f"{name} {cold - measure(1, warm=job)[0]['warm']:.2f} s")
-    row("Compilation, once for each shape", ", ".join(parts), "")
+        warm = measure(1, warm=job)[0]["warm"]
+        row(f"Compiling {name}, once for each shape of network", seconds(cold - warm), "")
 
 
 def one_chain() -> None:
     (weights,) = seeds(1)
-    wide = il.random_weights(DATA, hidden=(4096,), std=2e-4 * (50 / 4096) ** 0.5)
     settings = weights, GENERATIONS, EPOCHS, STEP
     took, got = measure(
         7,
         ours=lambda: chain(weights),
-        wide=lambda: chain(wide),
         norms=lambda: il.block_norms(chain(weights)),
-        a=lambda: research_script(DATA, *settings),
-        b=lambda: numpy_loop(DATA, MODES, *settings, every_epoch=True),
+        script=lambda: research_script(DATA, *settings),
+        loop=lambda: numpy_loop(DATA, MODES, *settings, every_epoch=True),
     )
-    np.testing.assert_allclose(got["ours"].strengths, got["b"], rtol=0, atol=1e-9)
+    np.testing.assert_allclose(got["ours"].strengths, got["loop"], rtol=0, atol=1e-9)
     norms = np.stack(list(got["norms"].values()), axis=-1)
-    np.testing.assert_allclose(norms, got["a"]["norms"], rtol=0, atol=1e-9)
-    ours = took["ours"]
-    against = f"{took['a'] / ours:.1f}× A, {took['b'] / ours:.1f}× B"
-    row("Figure 2's deep chain, every epoch recorded", f"{ours:.3f} s", against)
-    ratio = f"{took['a'] / took['norms']:.1f}× A"
-    row("The same, and then `block_norms` at every epoch", f"{took['norms']:.3f} s", ratio)
-    ratio = f"{took['wide'] / ours:.2f}× the time at width 50"
-    row("The same at width 4,096", f"{took['wide']:.3f} s", ratio)
+    np.testing.assert_allclose(norms, got["script"]["norms"], rtol=0, atol=1e-9)
+    compared("Figure 2's deep chain, recording every epoch", took["ours"], NUMPY, took["loop"])
+    work = "The same, with the block norms of every epoch"
+    compared(work, took["norms"], "Research script", took["script"])
 
 
 def many_chains() -> None:
@@ -98,14 +106,14 @@ def many_chains() -> None:
     took, got = measure(
         3,
         ours=lambda: il.sweep(DATA, weights, durations=durations, generations=GENERATIONS),
-        b=lambda: [
+        loop=lambda: [
             numpy_loop(DATA, MODES, weights[0], GENERATIONS, epochs, STEP, every_epoch=False)
             for epochs in np.rint(durations / STEP).astype(int)
         ],
     )
-    np.testing.assert_allclose(got["ours"][0], np.array(got["b"])[:, :, 0], rtol=0, atol=1e-9)
-    ratio = f"{len(weights) * took['b'] / took['ours']:.1f}× B"
-    row("256 chains, final strengths only", f"{took['ours']:.2f} s", ratio)
+    np.testing.assert_allclose(got["ours"][0], np.array(got["loop"])[:, :, 0], rtol=0, atol=1e-9)
+    work = "`sweep` of 256 such chains, recording only the strengths handed on"
+    compared(work, took["ours"], NUMPY, len(weights) * took["loop"])
 
 
 def digits() -> il.Dataset:
@@ -121,18 +129,18 @@ def few_chains() -> None:
         "600 digits": (images, {"hidden": (64,), "std": 1e-2}, {"step": 0.05}, 15),
     }
     for name, (data, network, step, duration) in cases.items():
-        ratios = {
-            count: sweep_over_loop(data, network, duration, generations=3, count=count, **step)
+        times = {
+            count: sweep_and_loop(data, network, duration, generations=3, count=count, **step)
             for count in (1, 2, 3, 5, 6, 8, 9)
         }
-        worst = max(ratios, key=ratios.get)
-        result = f"at worst {ratios[worst]:.2f}× the time of a loop over `simulate`, with {worst}"
-        row(f"`sweep` of 1 to 9 chains on {name}", "", f"{result}; {ratios[2]:.2f}× with 2")
+        worst = max(times, key=lambda count: times[count]["ours"] / times[count]["loop"])
+        work = f"`sweep` of 1 to 9 chains on {name}, where {worst} is the worst case"
+        compared(work, times[worst]["ours"], "A loop over `simulate`", times[worst]["loop"])
 
 
-def sweep_over_loop(
+def sweep_and_loop(
     data: il.Dataset, network: dict, duration: float, count: int, **chain: float
-) -> float:
+) -> dict[str, float]:
     weights = [il.random_weights(data, seed=seed, **network) for seed in range(count)]
     end = {"duration": duration, "times": [duration], "record": "strengths"}
     took, got = measure(
@@ -141,7 +149,7 @@ def sweep_over_loop(
         loop=lambda: [il.simulate(data, start, **end, **chain).strengths for start in weights],
     )
     np.testing.assert_allclose(got["ours"][:, 0], np.array(got["loop"])[:, :, 0], atol=1e-9)
-    return took["ours"] / took["loop"]
+    return took
 
 
 def own_network() -> None:
@@ -152,8 +160,8 @@ def own_network() -> None:
                 rows(precision, tolerance)
 
 
-def beside_d(work: str, took: dict, name: str = "ours") -> None:
-    row(work, f"{took[name]:.2f} s", f"{took[name] / took['d']:.2f}× the time of D")
+def beside_jax(work: str, precision: str, took: dict, name: str = "ours") -> None:
+    compared(work, took[name], f"JAX loop, {precision}", took["loop"])
 
 
 def relu_on_digits(precision: str, tolerance: float) -> None:
@@ -167,13 +175,11 @@ def relu_on_digits(precision: str, tolerance: float) -> None:
         7,
         ours=lambda: il.simulate_variant(data, weights, times=[50], **settings),
         default=lambda: il.simulate_variant(data, weights, **settings),
-        d=lambda: loop(data, weights, 4),
+        loop=lambda: loop(data, weights, 4),
     )
-    np.testing.assert_allclose(got["ours"].outputs, got["d"], rtol=0, atol=tolerance)
-    beside_d(
-        f"`simulate_variant` in {precision}, 64–64–10 ReLU on 600 digits, 4 × 500 epochs", took
-    )
-    beside_d("The same, with the default 101 times recorded", took, "default")
+    np.testing.assert_allclose(got["ours"].outputs, got["loop"], rtol=0, atol=tolerance)
+    beside_jax("A ReLU network on 600 digits, recording only its end", precision, took)
+    beside_jax("The same, recording the default 101 times", precision, took, "default")
 
 
 class Normalised(nn.Module):
@@ -196,10 +202,10 @@ def batch_norm_on_digits(precision: str, tolerance: float) -> None:
         ours=lambda: il.simulate_variant(
             data, weights, forward=model.apply, train=train, **settings
         ),
-        d=lambda: loop(data, weights, 4),
+        loop=lambda: loop(data, weights, 4),
     )
-    np.testing.assert_allclose(got["ours"].outputs, got["d"], rtol=0, atol=tolerance)
-    beside_d("The same in Flax, with batch norm and dropout, and only the end recorded", took)
+    np.testing.assert_allclose(got["ours"].outputs, got["loop"], rtol=0, atol=tolerance)
+    beside_jax("In Flax, with batch norm and dropout, recording only its end", precision, took)
 
 
 def tanh(layers: tuple, x: jax.Array) -> jax.Array:
@@ -212,12 +218,10 @@ def small_calls(precision: str, tolerance: float) -> None:
     took, got = measure(
         7,
         ours=lambda: [il.simulate_variant(DATA, start, **settings).outputs for start in starts],
-        d=lambda: [loop(DATA, start, 10) for start in starts],
+        loop=lambda: [loop(DATA, start, 10) for start in starts],
     )
-    np.testing.assert_allclose(got["ours"], got["d"], rtol=0, atol=tolerance)
-    beside_d(
-        f"Twenty calls in {precision} on Figure 2's data, 50 tanh units, 10 × 300 epochs", took
-    )
+    np.testing.assert_allclose(got["ours"], got["loop"], rtol=0, atol=tolerance)
+    beside_jax("Twenty short calls, with a tanh network on Figure 2's data", precision, took)
 
 
 def chains_of_words() -> None:
@@ -228,11 +232,10 @@ def chains_of_words() -> None:
     took, got = measure(
         3,
         ours=lambda: il.transmit(meanings, words, **settings),
-        c=lambda: word_loop(meanings, words, **settings),
+        loop=lambda: word_loop(meanings, words, **settings),
     )
-    assert got["ours"] == got["c"]
-    ratio = f"{took['c'] / took['ours']:.1f}× C"
-    row("`transmit`, 50 chains of ten on 27 meanings", f"{took['ours']:.1f} s", ratio)
+    assert got["ours"] == got["loop"]
+    compared("`transmit`, with 50 chains on 27 meanings", took["ours"], "Word loop", took["loop"])
 
 
 def grid_of_predictions() -> None:
@@ -242,19 +245,25 @@ def grid_of_predictions() -> None:
         grid=lambda: il.predict_sweep(DATA, pi0, durations=durations, generations=GENERATIONS),
         one=lambda: il.simulate(DATA, weights, generations=GENERATIONS, duration=10),
     )
-    ratio = f"{took['grid'] / took['one']:.1f}× the time of one simulated chain"
-    row("Equation 2 on a 200 × 200 grid", f"{took['grid']:.3f} s", ratio)
+    work = "Equation 2 for 40,000 chains, on a 200 × 200 grid"
+    compared(work, took["grid"], "`simulate`, for one chain", took["one"])
+
+
+def all_digits() -> il.Dataset:
+    images, digit = load_digits(return_X_y=True)
+    return il.Dataset(images / 16, np.eye(10)[digit])
 
 
 def flow_beside_descent() -> None:
-    images, digit = load_digits(return_X_y=True)
     wines, grape = load_wine(return_X_y=True)
-    all_digits = il.Dataset(images / 16, np.eye(10)[digit])
-    raw_wine = il.Dataset(wines, np.eye(3)[grape])
-    flow_row("The flow on 1,797 digits, 6 generations of 60", all_digits, 6, 60, STEP)
-    flow_row("The flow on raw wine, 3 generations of 3, at a step of 1e-6", raw_wine, 3, 3, 1e-6)
-    took, _ = measure(3, window=lambda: il.training_window(all_digits, keep=4))
-    row("`training_window` on those digits", f"{took['window']:.1f} s", "")
+    wine = il.Dataset(wines, np.eye(3)[grape])
+    flow_row("The flow on 1,797 digits, for 6 generations of 60 τ", all_digits(), 6, 60, STEP)
+    flow_row("The flow on unscaled wine data, for 3 generations of 3 τ", wine, 3, 3, 1e-6)
+
+
+def window_search() -> None:
+    took, _ = measure(3, window=partial(il.training_window, all_digits(), keep=4))
+    row("`training_window` on 1,797 digits, whose modes interact", seconds(took["window"]), "")
 
 
 def flow_row(work: str, data: il.Dataset, generations: int, duration: float, step: float) -> None:
@@ -264,8 +273,7 @@ def flow_row(work: str, data: il.Dataset, generations: int, duration: float, ste
         descent=lambda: il.simulate(data, il.aligned_weights(data, 1e-6), **chain),
     )
     np.testing.assert_allclose(got["flow"].outputs, got["descent"].outputs, rtol=0, atol=1e-4)
-    ratio = f"{took['flow'] / took['descent']:.2f}× the time of `simulate`"
-    row(work, f"{took['flow']:.2f} s", ratio)
+    compared(work, took["flow"], f"`simulate`, at a step of {step:g}", took["descent"])
 
 
 def flow_by_size() -> None:
@@ -278,8 +286,8 @@ def flow_by_size() -> None:
         half_risen = 9 / il.modes(data).lam[outputs // 2]
         job = partial(il.predict, data, pi0=1e-6, generations=GENERATIONS, duration=half_risen)
         took, _ = measure(3, flow=job)
-        work = f"The flow on {inputs} correlated inputs and {outputs} outputs, ten generations"
-        row(work, f"{took['flow']:.2f} s", f"arrays {peak_megabytes(job):.0f} MB")
+        work = f"The flow on {inputs} correlated inputs and {outputs} outputs"
+        row(work, seconds(took["flow"]), f"{peak_megabytes(job):.0f} MB")
 
 
 def peak_megabytes(job: Callable[[], object]) -> float:
@@ -295,7 +303,7 @@ def mantel_test() -> None:
     rng = np.random.default_rng(0)
     words = ["".join(rng.choice(list("kapos"), size=6)) for _ in meanings]
     took, _ = measure(test=lambda: il.topographic_test(meanings, words, permutations=999))
-    row("`topographic_test`, 27 items, 999 permutations", f"{took['test']:.3f} s", "")
+    row("`topographic_test`, with 27 items and 999 permutations", seconds(took["test"]), "")
 
 
 def scaling() -> None:
@@ -309,21 +317,21 @@ def scaling() -> None:
     def several(count: int) -> np.ndarray:
         return il.sweep(DATA, weights[:count], durations=[10], generations=GENERATIONS)
 
+    wide = il.random_weights(DATA, hidden=(4096,), std=2e-4 * (50 / 4096) ** 0.5)
     pairs = {
-        "epochs": (single, lambda: single(duration=400)),
-        "generations": (single, lambda: single(generations=50)),
-        "chains": (lambda: several(16), lambda: several(160)),
+        "Ten times the epochs": (single, lambda: single(duration=400)),
+        "Ten times the generations": (single, lambda: single(generations=50)),
+        "Ten times the chains in a `sweep`": (lambda: several(16), lambda: several(160)),
+        "4,096 hidden units in place of 50": (lambda: chain(weights[0]), lambda: chain(wide)),
     }
-    for name, (base, tenfold) in pairs.items():
-        took, _ = measure(base=base, tenfold=tenfold)
-        peaks = map(peak_megabytes, (base, tenfold))
-        ratio = f"{took['tenfold'] / took['base']:.1f}× the time"
-        memory = "arrays {:.2f} MB to {:.2f} MB".format(*peaks)
-        row(f"Ten times the {name}", f"{took['tenfold']:.2f} s", f"{ratio}; {memory}")
+    for change, (before, after) in pairs.items():
+        took, _ = measure(before=before, after=after)
+        memory = "{:.2f} MB, {:.2f} MB".format(*map(peak_megabytes, (before, after)))
+        row(change, f"{took['after'] / took['before']:.1f}", memory)
 
 
 def large_chain() -> tuple[float, float, float]:
-    """Return our time, our peak memory and B's time. It runs in a process of its own."""
+    """Return our time, our peak memory and the NumPy loop's time, from a process of its own."""
     data = il.compositional_dataset(n_x=10)
     weights = il.random_weights(data)
     start = time.perf_counter()
@@ -344,34 +352,33 @@ def large_chain() -> tuple[float, float, float]:
 def large() -> None:
     with ProcessPoolExecutor(1, get_context("spawn")) as pool:
         ours, peak, baseline = pool.submit(large_chain).result()
-    result = f"{baseline / ours:.1f}× B; {peak / 1e9:.2f} GB at its peak"
-    row("$n_x = 10$, ten generations", f"{ours:.0f} s", result)
+    work = f"A chain on 1,024 objects ($n_x = 10$), using {peak / 1e9:.1f} GB at its peak"
+    compared(work, ours, NUMPY, baseline)
 
+
+COMPARISON = "Work", "Our time", "Baseline", "Speed-up"
+# Each table's columns, and the parts that fill it. `large` comes first, since Linux counts a
+# parent's memory in its child's peak.
+TABLES = {
+    "linear": (COMPARISON, [large, one_chain, many_chains, few_chains, chains_of_words]),
+    "own": (COMPARISON, [own_network]),
+    "theory": (COMPARISON, [grid_of_predictions, flow_beside_descent]),
+    "growth": (("Change", "Time is multiplied by", "Memory, before and after"), [scaling]),
+    "costs": (
+        ("Work", "Time", "Memory"),
+        [flow_by_size, window_search, mantel_test, compile_times],
+    ),
+}
 
 if __name__ == "__main__":
-    parts = {
-        f.__name__: f
-        for f in (
-            large,  # first, since Linux counts a parent's memory in its child's peak
-            compile_times,
-            one_chain,
-            many_chains,
-            few_chains,
-            own_network,
-            chains_of_words,
-            grid_of_predictions,
-            flow_beside_descent,
-            flow_by_size,
-            mantel_test,
-            scaling,
-        )
-    }
     print(
-        f"{os.cpu_count()} cores, {platform.machine()}, Python {platform.python_version()},",
-        end=" ",
+        f"{os.cpu_count()} cores, {platform.machine()}, Python {platform.python_version()}, "
+        f"JAX {jax.__version__} on {jax.default_backend()}, NumPy {np.__version__}"
     )
-    print(f"JAX {jax.__version__} on {jax.default_backend()}, NumPy {np.__version__}\n")
-    row("Work", "Time", "Result")
-    row(*["---"] * 3)
-    for name in sys.argv[1:] or parts:
-        parts[name]()
+    for name in sys.argv[1:] or TABLES:
+        columns, parts = TABLES[name]
+        print()
+        row(*columns)
+        row(*["---"] * len(columns))
+        for part in parts:
+            part()

@@ -24,10 +24,11 @@ EXPLORER_SCRIPTS = (
     *(f"explorers/{name}.js" for name in ("theory", "parts", "address", "controls")),
 )
 
-# A browser may break 1e-06 at its hyphen. The other choices pass over what is not plain text.
-_SMALL_NUMBER = re.compile(
+# A browser may break 1e-06 at its hyphen, or 10 τ before its unit. The other choices pass over what
+# is not plain text.
+_BREAKABLE_NUMBER = re.compile(
     r'<script\b.*?</script>|class="math [^<]*|<(?![^>]*class="math )[^>]*>'
-    r"|(?P<number>\b\d[\d.]*e-\d+)",
+    r"|(?P<number>\b\d[\d.]*(?:e-\d+| (?:τ|s|MB|GB)\b))",
     re.DOTALL,
 )
 # The site's front door. A refresh alone would drop an explorer's settings.
@@ -110,7 +111,8 @@ def mend_body(app: Sphinx, page: str, template: str, context: dict, *_: object) 
     # A browser may start a line with the comma that follows a formula, or with the end of "nth".
     formula = r'\(?<span class="math notranslate nohighlight">[^<]*</span>(?:[.,;:?)]+|th\b)'
     body = re.sub(formula, r'<span class="unbroken">\g<0></span>', body)
-    body = _SMALL_NUMBER.sub(_kept_whole, body)
+    body = re.sub(r"(<span data-quote=[^<]*</span>) τ", r"\1&nbsp;τ", body)
+    body = _BREAKABLE_NUMBER.sub(_kept_whole, body)
     # Outside the chapters a figure would be numbered "Fig. 2", and taken for the paper's.
     context["body"] = re.sub(r'<span class="caption-number">Fig\. \d+ </span>', "", body)
 
