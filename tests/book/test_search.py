@@ -176,11 +176,16 @@ def test_a_corrected_query_is_owned_up_to(search):
     expect(search.page.get_by_role("status")).not_to_contain_text("Read as")
 
 
-@pytest.mark.parametrize("query", ["Griffiths", "Kirby", "Saxe", "suppose", "exercises"])
+@pytest.mark.parametrize("query", ["Rosman", "suppose", "exercises"])
 def test_a_quotation_stops_at_no_initial_and_no_exercises_number(search, query):
     excerpts = [result["excerpt"] for result in search(query)]
     assert excerpts
     assert [text for text in excerpts if re.search(r"^\d+\.$|[a-z,] [A-Z]\.$", text)] == []
+
+
+def test_a_reference_is_quoted_whole(search):
+    (reference,) = [found for found in search("Griffiths") if found["heading"] == "References"]
+    assert re.fullmatch(r"Thomas L\. Griffiths .* 2007\..*", reference["excerpt"])
 
 
 def test_a_result_names_its_chapter_and_each_function_has_its_first_line(search):
