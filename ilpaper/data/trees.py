@@ -24,7 +24,7 @@ def tree_dataset(
 
     Each feature starts at the root with a random sign, and changes sign along each branch with
     probability ``flip``. Its size is ``1/√features``, so every item's features have unit length
-    and the pace of learning does not depend on their number. Inputs are one-hot, and an item is
+    and the rate of learning does not depend on their number. Inputs are one-hot, and an item is
     named by its path from the root.
 
     Args:

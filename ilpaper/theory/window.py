@@ -32,8 +32,8 @@ def training_window(
     ``keep`` groups, and erased all the others. A mode's share is its strength over its target or,
     where modes interact, :ref:`its counterpart <sec-survival>` in the outputs. Its margin is
     ``rho`` over its target, or a tenth if that is less. It is kept if its share is within its
-    margin of 1, and erased if its share is below its margin. A mode that starts above its margin is
-    erased unless it ends a tenth of the way from there to 1.
+    margin of 1, and erased if its share is below its margin. A very weak mode starts above its
+    margin. It counts as erased if its share moves less than a tenth of the way from there to 1.
 
     On exact data the ends follow from Equation 2. On other data they are found to 0.02%, by solving
     the chain at some twenty durations. A share need not rise steadily with the duration there, so

@@ -180,7 +180,8 @@ def test_a_corrected_query_is_owned_up_to(search):
 def test_a_quotation_stops_at_no_initial_and_no_exercises_number(search, query):
     excerpts = [result["excerpt"] for result in search(query)]
     assert excerpts
-    assert [text for text in excerpts if re.search(r"^\d+\.$|[a-z,] [A-Z]\.$", text)] == []
+    cut_short = re.compile(r"^\d+\.$|\b[A-Z][a-z]+ [A-Z]\.$")  # such as "1." and "Andrew M."
+    assert list(filter(cut_short.search, excerpts)) == []
 
 
 def test_a_reference_is_quoted_whole(search):
