@@ -27,7 +27,7 @@ EXPLORER_SCRIPTS = (
 # A browser may break 1e-06 at its hyphen, or 10 τ before its unit. The other choices pass over what
 # is not plain text.
 _BREAKABLE_NUMBER = re.compile(
-    r'<script\b.*?</script>|class="math [^<]*|<(?![^>]*class="math )[^>]*>'
+    r"<script\b.*?</script>|<[^>]*\bmath notranslate[^<]*|<[^>]*>"
     r"|(?P<number>\b\d[\d.]*(?:e-\d+| (?:τ|s|MB|GB)\b))",
     re.DOTALL,
 )
