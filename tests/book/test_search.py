@@ -73,15 +73,15 @@ def article_of(page):
         ("generalization", "generalisation", "Systematic generalisation", ""),
         ("Generalize", "generalisation", "Systematic generalisation", ""),
         ("hierarchy", "hierarchy", "Hierarchical differentiation", ""),
-        ("centered", "typicality", "", "centre"),
+        ("centered", "typicality", "Categories in noise", "Centre each feature"),
         ("whitening", "own_data", "Whiten, to get formulas", ""),
         ("topografic similarity", "generalisation", "Topographic similarity", ""),
         ("MARCHENKO-PASTUR", "noise", "Noise is a band of weak modes", "Marchenko–Pastur"),
-        ("lerning rate", "", "", "learning rate"),
-        ("Kirbey", "", "", "Kirby"),
+        ("lerning rate", "limits", "", "learning rate"),
+        ("Kirbey", "welcome", "", "Kirby"),
         ("excel", "tables", "", "Excel"),
         ("initialization", "one_network", "", "initialis"),
-        ("non-linear", "", "", "nonlinear"),
+        ("non-linear", "limits", "Nonlinear networks", "nonlinear"),
         # Names in code.
         ("il.predict", "api", "ilpaper.predict", "Return the chain that theory predicts"),
         ("simulate_variant", "api", "ilpaper.simulate_variant", "Train a chain with your own"),
@@ -105,8 +105,8 @@ def article_of(page):
 )
 def test_a_query_finds_its_section_first(search, query, page, heading, quoted):
     first, *_ = results = search(query)
-    assert f"{page}.html" in first["href"] and heading in first["heading"]
-    assert quoted.lower() in first["excerpt"].lower()
+    assert f"/{page}.html" in first["href"] and heading in first["heading"]
+    assert quoted in first["excerpt"]
     places = [result["href"].replace("?", "#").split("#")[::2] for result in results]
     assert len({tuple(place) for place in places}) == len(places)
 
