@@ -116,9 +116,9 @@ def many_chains() -> None:
     compared(work, took["ours"], NUMPY, len(weights) * took["loop"])
 
 
-def digits() -> il.Dataset:
+def digits(count: int = 600) -> il.Dataset:
     images, labels = load_digits(return_X_y=True)
-    return il.Dataset(images[:600] / 16, np.eye(10)[labels[:600]])
+    return il.Dataset(images[:count] / 16, np.eye(10)[labels[:count]])
 
 
 def few_chains() -> None:
@@ -249,20 +249,15 @@ def grid_of_predictions() -> None:
     compared(work, took["grid"], "`simulate`, for one chain", took["one"])
 
 
-def all_digits() -> il.Dataset:
-    images, digit = load_digits(return_X_y=True)
-    return il.Dataset(images / 16, np.eye(10)[digit])
-
-
 def flow_beside_descent() -> None:
     wines, grape = load_wine(return_X_y=True)
     wine = il.Dataset(wines, np.eye(3)[grape])
-    flow_row("The flow on 1,797 digits, for 6 generations of 60 τ", all_digits(), 6, 60, STEP)
+    flow_row("The flow on 1,797 digits, for 6 generations of 60 τ", digits(1797), 6, 60, STEP)
     flow_row("The flow on unscaled wine data, for 3 generations of 3 τ", wine, 3, 3, 1e-6)
 
 
 def window_search() -> None:
-    took, _ = measure(3, window=partial(il.training_window, all_digits(), keep=4))
+    took, _ = measure(3, window=partial(il.training_window, digits(1797), keep=4))
     row("`training_window` on 1,797 digits, whose modes interact", seconds(took["window"]), "")
 
 
