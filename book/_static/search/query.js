@@ -23,20 +23,24 @@ function best(items, score) {
   return items[scores.indexOf(Math.max(...scores))];
 }
 
-// The word itself, if the book has some form of it. Otherwise the book's commonest word that
-// completes it, or that is one slip away, or two.
+// The book's words that complete this one, or else that are one slip away, or else two.
+function wordsNear(word) {
+  const near = (way) => vocabulary.search(word, way).map(({ id }) => id);
+  const completions = near({ prefix: true });
+  if (completions.length || word.length <= 3) return completions;
+
+  const lettersOf = (text) => [...text].sort().join();
+  const isSwapped = (other) => lettersOf(other) === lettersOf(word); // which counts as two slips
+  const twoSlips = near({ fuzzy: 2 });
+  const oneSlip = [...near({ fuzzy: 1 }), ...twoSlips.filter(isSwapped)];
+  return oneSlip.length || word.length <= 7 ? oneSlip : twoSlips;
+}
+
+// The word itself, if the book has some form of it, and otherwise the commonest that is near it.
 function meantBy(typed) {
   const word = plainOf(typed);
   if (STEMS.has(stemOf(word)) || /^\d/.test(word)) return typed;
-  const near = (way) => vocabulary.search(word, way).map(({ id }) => id);
-  const lettersOf = (text) => [...text].sort().join();
-  const isSwapped = (other) => lettersOf(other) === lettersOf(word); // which counts as two slips
-  const choices = [
-    near({ prefix: true }),
-    word.length > 3 ? [...near({ fuzzy: 1 }), ...near({ fuzzy: 2 }).filter(isSwapped)] : [],
-    word.length > 7 ? near({ fuzzy: 2 }) : [],
-  ].find((words) => words.length);
-  return choices ? best(choices, (choice) => USES.get(choice)) : typed;
+  return best(wordsNear(word), (choice) => USES.get(choice)) ?? typed;
 }
 
 function hasPhrase(text, { phrase }) {
