@@ -27,8 +27,8 @@ EXPLORER_SCRIPTS = (
 # A browser may break 1e-06 at its hyphen, or 10 τ before its unit. The other choices pass over what
 # is not plain text.
 _BREAKABLE_NUMBER = re.compile(
-    r"<script\b.*?</script>|<[^>]*\bmath notranslate[^<]*|<[^>]*>"
-    r"|(?P<number>\b\d[\d.]*(?:e-\d+| (?:τ|s|MB|GB)\b))",
+    r"(?P<number>\b\d[\d.]*(?:e-\d+| (?:τ|s|MB|GB)\b)|<span data-quote=[^<]*</span> τ)"
+    r"|<script\b.*?</script>|<[^>]*\bmath notranslate[^<]*|<[^>]*>",
     re.DOTALL,
 )
 # The site's front door. A refresh alone would drop an explorer's settings.
@@ -111,7 +111,6 @@ def mend_body(app: Sphinx, page: str, template: str, context: dict, *_: object) 
     # A browser may start a line with the comma that follows a formula, or with the end of "nth".
     formula = r'\(?<span class="math notranslate nohighlight">[^<]*</span>(?:[.,;:?)]+|th\b)'
     body = re.sub(formula, r'<span class="unbroken">\g<0></span>', body)
-    body = re.sub(r"(<span data-quote=[^<]*</span>) τ", r"\1&nbsp;τ", body)
     body = _BREAKABLE_NUMBER.sub(_kept_whole, body)
     # Outside the chapters a figure would be numbered "Fig. 2", and taken for the paper's.
     context["body"] = re.sub(r'<span class="caption-number">Fig\. \d+ </span>', "", body)
